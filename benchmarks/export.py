@@ -11,7 +11,7 @@ from pathlib import Path
 from nbgrader.api import Gradebook
 
 from benchmarks.timing import Result, race, seconds
-from course.classroom import make_classroom
+from course.commands.classroom import make_classroom
 from helpers.setting import SOLUTIONS
 
 LESSON = "01_beat_the_baseline"

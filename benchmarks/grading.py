@@ -17,8 +17,8 @@ import nbformat
 import psutil
 
 from benchmarks.timing import Result, race, within
-from course.classroom import make_classroom
-from course.grading.record import current_grades
+from course.commands.classroom import make_classroom
+from course.record.standing import current_grades
 from helpers.setting import LESSONS, SOLUTIONS
 
 LESSON = "02_impurity_vs_permutation"

@@ -9,7 +9,7 @@ import nbformat
 from nbclient import NotebookClient
 
 from benchmarks.timing import Result, within
-from course.notebooks import graded
+from course.notebooks.files import graded
 from helpers.setting import SOLUTIONS
 
 # Linux only. getrusage would include the memory of the process that started the kernel.

@@ -7,10 +7,11 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks.timing import Result, seconds, within
-from course.grading.record import GRADED, WRONG, Mark, Outcome, Submission
-from course.handout import handout
+from course.commands.handout import handout
+from course.notebooks.outcomes import WRONG, Outcome
 from course.pages.feedback import feedback_page
 from course.pages.report import report_page
+from course.record.standing import GRADED, Mark, Submission
 from helpers import chart
 from helpers.exercises.checking import judge
 from helpers.exercises.memo import Memo, memo_html

@@ -5,14 +5,14 @@ from collections.abc import Iterator, Mapping
 
 import numpy as np
 import pandas as pd
+from helpers.exercises.lesson_12 import DECISIONS, UPKEEP
+from helpers.exercises.region_key import MARKED, Key, keys, mark
 
 from benchmarks.timing import Result, seconds, within
-from course.masters import read_source
+from course.notebooks.masters import read_source
 from helpers import make_boosting
 from helpers.exercises.feedback import Feedback
-from helpers.exercises.lesson_12 import DECISIONS, UPKEEP
 from helpers.exercises.memo import Memo
-from helpers.exercises.region_key import MARKED, Key, keys, mark
 from helpers.region import REGION_FEATURES, load_region
 from helpers.setting import SOLUTIONS
 

@@ -5,6 +5,8 @@ import importlib
 import io
 import sys
 
+from course.terminal import Refusal
+
 COMMANDS = {
     "start": "copy the lessons to your own folder and open JupyterLab",
     "check": "run your notebook as the grader will, with the visible tests",
@@ -17,15 +19,6 @@ COMMANDS = {
 }
 
 
-class Refusal(Exception):
-    """A command can't go on, for a reason that its user can mend. Shown without a traceback."""
-
-
-def printable(text: str) -> str:
-    """A student's name, file name or note must not be able to steer the terminal."""
-    return "".join(letter if letter.isprintable() else " " for letter in text)
-
-
 def main(argv: list[str] | None = None) -> int:
     """Run one command. The exit status is 0 on success, 1 if its checks failed and 2 if it refused."""
     words = sys.argv[1:] if argv is None else argv
@@ -34,7 +27,7 @@ def main(argv: list[str] | None = None) -> int:
     for name, summary in COMMANDS.items():
         command = commands.add_parser(name, help=summary, description=summary[0].upper() + summary[1:] + ".")
         if words[:1] == [name]:  # importing the others would slow every start
-            module = importlib.import_module(f"course.{name}")
+            module = importlib.import_module(f"course.commands.{name}")
             module.configure(command)
             command.set_defaults(run=module.run)
     arguments = parser.parse_args(words)

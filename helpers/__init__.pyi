@@ -2,6 +2,7 @@ from .data import BAKERY_FEATURES as BAKERY_FEATURES
 from .data import FEATURES as FEATURES
 from .data import bakery_weeks as bakery_weeks
 from .data import load_bakery as load_bakery
+from .data import load_credit as load_credit
 from .data import load_demand as load_demand
 from .data import load_products as load_products
 from .data import load_stores as load_stores

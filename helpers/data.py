@@ -80,6 +80,11 @@ def load_bakery() -> pd.DataFrame:
     return pd.read_parquet(DATASETS / "bakery.parquet")
 
 
+def load_credit() -> pd.DataFrame:
+    """30,000 real holders of a credit card, in Taiwan in 2005. The target is `defaulted`, 0 or 1."""
+    return pd.read_parquet(DATASETS / "credit.parquet")
+
+
 def bakery_weeks() -> tuple[pd.DataFrame, pd.DataFrame]:
     """The real bakery's last 8 weeks and the 52 before, as `(train, valid)`, ready for `BAKERY_FEATURES`."""
     sales = load_bakery()

@@ -6,10 +6,12 @@ from pathlib import Path
 _PACKAGE = Path(__file__).resolve().parent
 # A wheel carries the course's folders inside this package; a checkout has them beside it.
 ROOT = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parent
+CHECKS = ROOT / "checks"
 DATASETS = ROOT / "datasets"
 LESSONS = ROOT / "lessons"
 SOLUTIONS = ROOT / "solutions"
 
+SECRET = "*_key.*"  # the checks that only hidden tests use: never handed out, and hidden from students' code
 UNATTENDED = "COURSE_UNATTENDED"
 
 

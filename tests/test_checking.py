@@ -1,5 +1,6 @@
 """`check`, `hint`, `solution`, `compare` and `progress`, and the slips that any exercise can meet."""
 
+import json
 import os
 import subprocess
 import sys
@@ -10,7 +11,7 @@ import pandas as pd
 import pytest
 
 from helpers import check, compare, hint, solution
-from helpers.exercises import guidance
+from helpers.exercises import calling, guidance
 from helpers.exercises.authoring import PLACEHOLDER
 from helpers.exercises.comparing import expect, same
 from helpers.exercises.feedback import NotStarted, Wrong
@@ -150,18 +151,30 @@ def test_the_model_answer_is_shown_only_after_ones_own(capsys):
     assert "A model answer. The festival week is hard" in capsys.readouterr().out
 
 
-def test_progress_survives_a_restart_and_an_untouched_rerun(tmp_path):
-    answers = """
-from helpers import check
-for id, answer in [("1.1", lambda a, f: 100 * abs(a - f).sum() / a.sum()), ("1.a", 1), ("1.1", ...)]:
-    try:
-        check(id, answer)
-    except Exception:
-        pass
-"""
-    python(answers, tmp_path)
+def test_progress_survives_a_restart_and_notices_a_wiped_answer(tmp_path):
+    attempt = "from helpers import check\ntry:\n    check({!r}, {})\nexcept Exception:\n    pass"
+    python(attempt.format("1.1", "lambda a, f: 100 * abs(a - f).sum() / a.sum()"), tmp_path)
+    python(attempt.format("1.a", 99), tmp_path)
     shown = python("from helpers import progress; progress(1)", tmp_path)
-    assert "1.1 WAPE by hand | ✓ done" in shown and "says | ✗ not yet" in shown and "| 1 of 7" in shown
+    assert "1.1 WAPE by hand | ✓ done" in shown and "| ✗ not yet" in shown and "| 1 of " in shown
+    python(attempt.format("1.1", "..."), tmp_path)
+    shown = python("from helpers import progress; progress(1)", tmp_path)
+    assert "1.1 WAPE by hand | not started" in shown and "| 0 of " in shown
+
+
+def test_a_skeleton_is_not_started_until_its_code_changes(tmp_path, monkeypatch):
+    given = f"def wape(actual, forecast):\n    misses = []\n    for a in actual:\n        {PLACEHOLDER}\n    return 0\n"
+    lesson = {"cells": [{"id": "answer-1-1", "source": given}]}
+    (tmp_path / "01_lesson.ipynb").write_text(json.dumps(lesson), encoding="utf-8")
+    monkeypatch.setattr(calling, "LESSONS", tmp_path)
+    for source, verdict in [
+        (given.replace("    misses", "    # To do\n\n    misses"), NotStarted),
+        (given.replace("return 0", "return 1"), Wrong),
+        (given.replace(PLACEHOLDER, "misses.append(a)"), Wrong),
+    ]:
+        exec(source, namespace := {})
+        with pytest.raises(verdict):
+            check("1.1", namespace["wape"])
 
 
 def test_the_helpers_load_neither_shap_nor_seaborn_nor_the_grading_tools(tmp_path):

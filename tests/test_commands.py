@@ -3,12 +3,13 @@
 import nbformat
 import pytest
 
-from course.build import build, drifted
-from course.classroom import make_classroom
-from course.cli import Refusal, main
-from course.masters import learners_copy, read_source
-from course.regions import term_of
-from course.start import copy_lessons
+from course.cli import main
+from course.commands.build import build, drifted
+from course.commands.classroom import make_classroom
+from course.commands.start import copy_lessons
+from course.notebooks.masters import learners_copy, read_source
+from course.notebooks.term import term_of
+from course.terminal import Refusal
 from helpers.setting import LESSONS, SOLUTIONS
 
 NAME = "01_tiny.ipynb"
@@ -134,7 +135,7 @@ def test_making_a_classroom_again_keeps_the_instructors_changes(tmp_path):
 
 def test_the_term_reaches_the_release_and_is_fixed_once_work_is_graded(tmp_path, monkeypatch, capsys):
     (master,) = SOLUTIONS.glob("12_*.ipynb")
-    monkeypatch.setattr("course.classroom.graded", lambda folder: [master])
+    monkeypatch.setattr("course.commands.classroom.graded", lambda folder: [master])
     assert main(["classroom", str(tmp_path), "--term", "spring"]) == 0
     (tmp_path / "autograded" / "ada" / master.stem).mkdir(parents=True)
     assert main(["classroom", str(tmp_path), "--term", "autumn"]) == 2

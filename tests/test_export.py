@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from course import export
 from course.cli import main
-from course.grading.record import COLUMNS, GRADED, NEEDS_MARKING, NOT_GRADED
+from course.commands import export
+from course.record.standing import COLUMNS, GRADED, NEEDS_MARKING, NOT_GRADED
 
 ONE, TEN = "01_beat_the_baseline", "10_the_memo"
 

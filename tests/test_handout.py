@@ -10,10 +10,10 @@ import zipfile
 import nbformat
 import pytest
 
-from course import handout
 from course.cli import main
-from course.notebooks import untouched
-from course.regions import set_term, term_of
+from course.commands import handout
+from course.notebooks.files import untouched
+from course.notebooks.term import set_term, term_of
 from helpers.setting import LESSONS, ROOT, SOLUTIONS
 
 TWELVE = "12_your_own_region"
@@ -41,7 +41,7 @@ def text_of(name, content):
 
 def secrets():
     """Every worked answer long enough to be one, every hidden test, and the start of the key."""
-    found = [(ROOT / "helpers/exercises/region_key.py").read_text(encoding="utf-8")[:300]]
+    found = [(ROOT / "checks/region_key.py").read_text(encoding="utf-8")[:300]]
     for master in SOLUTIONS.glob("*.ipynb"):
         text = text_of(master.name, master.read_bytes())
         for region in re.findall(r"### BEGIN SOLUTION\n(.*?) *### END SOLUTION", text, re.DOTALL):
@@ -60,12 +60,12 @@ def leaks(files):
 def test_the_handout_has_no_worked_answer_hidden_test_or_key(files):
     assert leaks(files) == []
     assert {name.partition("/")[0] for name in files if "/" in name} == {
-        *("course", "datasets", "docs", "helpers", "lessons")
+        *("checks", "course", "datasets", "docs", "helpers", "lessons")
     }
     assert not [name for name in files if re.search(r"region_key|\.pyc$|instructors", name)]
 
 
-@pytest.mark.parametrize("planted", ["solutions/10_the_memo.ipynb", "helpers/exercises/region_key.py"])
+@pytest.mark.parametrize("planted", ["solutions/10_the_memo.ipynb", "checks/region_key.py"])
 def test_the_search_would_find_one(planted):
     assert leaks({planted: (ROOT / planted).read_bytes()})
 
@@ -73,8 +73,9 @@ def test_the_search_would_find_one(planted):
 def test_nothing_that_a_lesson_needs_is_left_out(files):
     needed = [*LESSONS.glob("*.ipynb"), *(ROOT / "datasets").glob("*.*")]
     needed += [path for path in (ROOT / "helpers").rglob("*.*") if "__pycache__" not in path.parts]
+    needed += ROOT.glob("checks/*.*")
     missing = {path.relative_to(ROOT).as_posix() for path in needed} - set(files)
-    assert missing == {"helpers/exercises/region_key.py"}
+    assert missing == {"checks/region_key.py"}
 
 
 def test_an_instructors_own_file_among_the_data_stays_out(tmp_path, monkeypatch):

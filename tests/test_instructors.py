@@ -4,7 +4,7 @@ import importlib
 import json
 import re
 
-from course.notebooks import graded
+from course.notebooks.files import graded
 from helpers.setting import LESSONS, ROOT
 from tests.answers import ANSWERS
 

@@ -4,19 +4,21 @@ import re
 import subprocess
 import sys
 
+import matplotlib.pyplot as plt
 import nbformat
 import pytest
 from nbgrader.api import Gradebook
 
-from course.build import drifted
-from course.classroom import make_classroom, nbgrader_for
-from course.masters import read_source
-from course.notebooks import WELCOME
-from helpers.exercises.authoring import PLACEHOLDER
+from course.commands.build import drifted
+from course.commands.classroom import make_classroom, nbgrader_for
+from course.notebooks.files import WELCOME
+from course.notebooks.masters import read_source
+from helpers.exercises.authoring import PLACEHOLDER, lesson_numbers
 from helpers.setting import LESSONS, SOLUTIONS
 
 SOURCES = sorted((SOLUTIONS / "src").glob("*.py"))
 GRADED = [source for source in SOURCES if source.stem != WELCOME]
+AT_WORK = [source for source in SOURCES if 'role="at-work"' in source.read_text(encoding="utf-8")]
 
 
 def name(source):
@@ -56,7 +58,7 @@ def autograded(classroom, source, notebook):
 
 
 def test_every_lesson_is_there():
-    assert [source.stem[:2] for source in SOURCES] == [f"{number:02}" for number in range(13)]
+    assert [source.stem[:2] for source in SOURCES] == [f"{number:02}" for number in [0, *lesson_numbers()]]
     for folder in (LESSONS, SOLUTIONS):
         assert sorted(path.stem for path in folder.glob("*.ipynb")) == [source.stem for source in SOURCES]
 
@@ -90,6 +92,16 @@ def test_a_solution_describes_its_figures_and_links_to_real_lessons(source):
                 assert len(output.metadata["image/png"]["alt"]) > 30
         for link in re.findall(r"\]\(([^)#]+)\)", cell.source) if cell.cell_type == "markdown" else []:
             assert link.startswith("https://") or (LESSONS / link).is_file() and "/" not in link
+
+
+@pytest.mark.parametrize("source", AT_WORK, ids=name)
+def test_the_at_work_cell_runs_by_itself_without_the_course(source, monkeypatch):
+    cells = [cell.source for cell in read_source(source).cells if cell.id.startswith("at-work-")]
+    monkeypatch.setitem(sys.modules, "helpers", None)
+    for cell in cells:
+        assert "helpers" not in cell
+        exec(cell, {})
+    plt.close("all")
 
 
 @pytest.mark.parametrize("source", GRADED, ids=name)

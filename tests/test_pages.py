@@ -5,10 +5,11 @@ from html.parser import HTMLParser
 import pytest
 from nbgrader.api import Gradebook
 
-from course.grading.record import RIGHT, WRONG, Mark, Outcome, Submission, submissions
+from course.notebooks.outcomes import RIGHT, WRONG, Outcome
 from course.pages import write_pages
 from course.pages.feedback import feedback_page, line_for
 from course.pages.report import lesson_report, to_teach_again
+from course.record.standing import Mark, Submission, submissions
 from tests.grading.classes import MEMO, TINY, School, folder_of, grade
 
 MARKUP = "<script>alert(1)</script><img src=x>"

@@ -6,13 +6,13 @@ from dataclasses import asdict
 
 import nbformat
 import pytest
+from helpers.exercises.region_key import keys
 from nbgrader.api import Gradebook
 
 from benchmarks.regions import right_answers
-from course.classroom import change_term, make_classroom
-from course.cli import Refusal
-from course.regions import id_notes, objection, set_term, term_of
-from helpers.exercises.region_key import keys
+from course.commands.classroom import change_term, make_classroom
+from course.notebooks.term import id_notes, objection, set_term, term_of
+from course.terminal import Refusal
 from helpers.setting import LESSONS, SOLUTIONS
 from tests.grading.classes import autograded, folder_of, grade, grades, printed_by
 

@@ -8,6 +8,8 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
+from helpers.exercises.lesson_12 import CAUSES, DECISIONS, UPKEEP, verdict
+from helpers.exercises.region_key import Finding, mark
 from sklearn.inspection import permutation_importance
 
 import helpers.exercises
@@ -16,8 +18,6 @@ from helpers import make_boosting, wape
 from helpers.exercises import region_key
 from helpers.exercises.checking import judge
 from helpers.exercises.feedback import NotStarted, Wrong
-from helpers.exercises.lesson_12 import CAUSES, DECISIONS, UPKEEP, verdict
-from helpers.exercises.region_key import Finding, mark
 from helpers.region import DIARY, EXAMPLE_ID, REGION_FEATURES, SIGNALS, load_region, region_columns
 
 # Between them, these have every decision and every cause.

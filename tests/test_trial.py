@@ -5,7 +5,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from course.masters import read_source
+from course.notebooks.masters import read_source
 from helpers import read_sales
 from helpers.setting import DATASETS, SOLUTIONS
 from helpers.trial import add_rule, run_trial, scoreboard

@@ -3,11 +3,11 @@
 from collections import defaultdict
 from pathlib import Path
 
-from course.grading.record import Submission, submissions
-from course.notebooks import write
+from course.notebooks.files import write
 from course.pages.feedback import feedback_page
 from course.pages.notebooks import titles
 from course.pages.report import report_page
+from course.record.standing import Submission, submissions
 
 
 def write_pages(classroom: Path) -> None:

@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from course.grading.record import NOT_GRADED, NOT_STARTED, RIGHT, STOPPED, Mark, Submission
+from course.notebooks.outcomes import NOT_STARTED, RIGHT, STOPPED
 from course.pages.notebooks import Titles, answers
 from course.pages.rendering import render
+from course.record.standing import NOT_GRADED, Mark, Submission
 
 
 @dataclass(frozen=True)

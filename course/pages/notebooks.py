@@ -4,8 +4,8 @@ import json
 import re
 from pathlib import Path
 
-from course.grading.lesson import WORK, kind_of
-from course.grading.record import exercise_of
+from course.notebooks.lesson import WORK, kind_of
+from course.notebooks.outcomes import exercise_of
 
 Titles = dict[str, str]  # by exercise, with the lesson's own under ""
 

@@ -4,10 +4,11 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from statistics import mean
 
-from course.grading.record import GRADED, NEEDS_MARKING, NOT_GRADED, NOT_STARTED, STOPPED, Mark, Submission
+from course.notebooks.outcomes import NOT_STARTED, STOPPED
 from course.pages.feedback import line_for
 from course.pages.notebooks import Titles
 from course.pages.rendering import render
+from course.record.standing import GRADED, NEEDS_MARKING, NOT_GRADED, Mark, Submission
 
 # Diagnoses that any exercise can give. They say that the code went wrong, not which idea did.
 SLIPS = {"other", "error", "shape", "no-return", "not-a-function", "changes-input"}

@@ -1,1 +1,6 @@
-"""Checks, hints and solutions. Each `lesson_NN` module holds the checks of one lesson."""
+"""`check`, `hint`, `solution` and `progress`. What they say about each lesson is in the folder `checks/`."""
+
+from helpers.setting import CHECKS
+
+# Python looks there too, so `checks/lesson_02.py` is imported as `helpers.exercises.lesson_02`.
+__path__.append(str(CHECKS))

@@ -1,7 +1,7 @@
 """What a lesson's module declares: graded exercises, quick checks and written answers."""
 
 import importlib
-import pkgutil
+import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from helpers.exercises.feedback import NotStarted, Wrong
+from helpers.setting import CHECKS
 
 __all__ = ["Answer", "NotStarted", "Wrong", "exercise", "quick_check", "written"]
 
@@ -30,6 +31,10 @@ class Task:
     @property
     def lesson(self) -> int:
         return int(self.id.partition(".")[0])
+
+    def cell(self, role: str) -> str:
+        """The id of the task's cell in a notebook, such as "answer-2-1"."""
+        return f"{role}-{self.id.replace('.', '-')}"
 
 
 @dataclass(frozen=True)
@@ -78,8 +83,7 @@ def written(id: str, title: str, *, points: Sequence[str]) -> None:
 
 def lesson_numbers() -> list[int]:
     """The lessons that have checks."""
-    names = (module.name for module in pkgutil.iter_modules([str(Path(__file__).parent)]))
-    return sorted(int(name.removeprefix("lesson_")) for name in names if name.startswith("lesson_"))
+    return sorted(int(path.stem.removeprefix("lesson_")) for path in CHECKS.glob("lesson_[0-9][0-9].py"))
 
 
 def tasks_of(lesson: int) -> list[Task]:
@@ -88,6 +92,13 @@ def tasks_of(lesson: int) -> list[Task]:
         raise ValueError(f"There is no lesson {lesson!r}. Give a number from {numbers[0]} to {numbers[-1]}.")
     importlib.import_module(f"helpers.exercises.lesson_{lesson:02}")
     return [task for task in _TASKS.values() if task.lesson == lesson]
+
+
+def cells(folder: Path, task: Task) -> list[tuple[str, str]]:
+    """The id and source of each cell of the task's notebook in `folder`: none, where it is withheld."""
+    for notebook in folder.glob(f"{task.lesson:02}_*.ipynb"):
+        return [(cell["id"], "".join(cell["source"])) for cell in json.loads(notebook.read_bytes())["cells"]]
+    return []
 
 
 def find(id: str) -> Task:

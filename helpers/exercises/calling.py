@@ -1,16 +1,19 @@
 """Calling a learner's function safely, and naming the slips that any exercise can meet."""
 
+import ast
 import copy
 import dis
 import inspect
 import traceback
+from types import CodeType
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from helpers.exercises.authoring import Answer
+from helpers.exercises.authoring import Answer, Task, cells
 from helpers.exercises.feedback import Feedback, NotStarted, Wrong
+from helpers.setting import LESSONS
 
 _DATA = (pd.DataFrame, pd.Series, np.ndarray, list, dict, set)
 _IDLE = {"RESUME", "NOP", "LOAD_CONST", "LOAD_COMMON_CONSTANT", "POP_TOP", "RETURN_CONST", "RETURN_VALUE"}
@@ -54,6 +57,25 @@ def guarded(function: object) -> Answer:
         return result
 
     return call
+
+
+def is_skeleton(task: Task, function: object) -> bool:
+    """Whether `function` still does just what the lesson handed out: some lines given, the answer left open."""
+    if not inspect.isfunction(function):
+        return False
+    cell = next((source for id, source in cells(LESSONS, task) if id == task.cell("answer")), "")
+    given = [node for node in ast.parse(cell).body if isinstance(node, ast.FunctionDef)]
+    codes = [code for node in given for code in compile(ast.Module([node], []), "", "exec").co_consts]
+    return any(inspect.iscode(code) and _steps(code) == _steps(function.__code__) for code in codes)
+
+
+def _steps(code: CodeType) -> list[object]:
+    """What a function does, whatever its comments and wherever its lines fall."""
+    return [
+        _steps(step.argval) if inspect.iscode(step.argval) else (step.opname, repr(step.argval))
+        for step in dis.get_instructions(code)
+        if step.opname not in ("NOP", "EXTENDED_ARG") and step.opcode not in dis.hasjrel
+    ]
 
 
 def _does_nothing(function: Answer) -> bool:

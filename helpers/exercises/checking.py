@@ -7,7 +7,7 @@ from contextlib import redirect_stderr, redirect_stdout
 import numpy as np
 
 from helpers.exercises.authoring import Exercise, QuickCheck, find
-from helpers.exercises.calling import guarded, lesson_data_in
+from helpers.exercises.calling import guarded, is_skeleton, lesson_data_in
 from helpers.exercises.feedback import NotStarted, Wrong, say
 from helpers.exercises.tracking import record
 
@@ -21,6 +21,9 @@ def check(id: str, answer: object = ..., *, seed: int = 0) -> None:
     task = find(id)
     try:
         praise = judge(task.id, answer, seed=seed)
+    except NotStarted:
+        record(task.id, "")  # an answer that was right may have been wiped since
+        raise
     except Wrong as wrong:
         record(task.id, "tried")
         for name in lesson_data_in(answer)[:1]:
@@ -45,7 +48,7 @@ def judge(id: str, answer: object, *, seed: int = 0) -> str:
         raise ValueError(
             f'{task.id} is a written answer, which no program marks: use compare("{task.id}", ...).'
         )
-    if answer is ... or answer is None:
+    if answer is ... or answer is None or is_skeleton(task, answer):
         raise NotStarted("Replace the three dots with your answer, run that cell, then run this one.")
     # nbgrader gives no marks to a test cell that writes to stderr, and a harmless warning would.
     aside = io.StringIO()

@@ -27,6 +27,12 @@ class NotStarted(Feedback):
     heading = "Not started."
 
 
+class ForAPerson(Feedback):
+    """No program can tell whether the answer is right. Its mark is left blank for the instructor, not zero."""
+
+    heading = "Not checked."
+
+
 class Wrong(Feedback):
     """A wrong answer. `diagnosis` is the mistake's short name, by which a class report counts it."""
 

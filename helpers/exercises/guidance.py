@@ -1,10 +1,10 @@
 """Help with a task: `hint`, `solution`, and `compare` for written answers."""
 
-import json
 import re
 from collections import Counter
+from itertools import takewhile
 
-from helpers.exercises.authoring import PLACEHOLDER, QuickCheck, Task, Written, find
+from helpers.exercises.authoring import PLACEHOLDER, QuickCheck, Task, Written, cells, find
 from helpers.exercises.checking import judge
 from helpers.exercises.feedback import NotStarted, say
 from helpers.exercises.tracking import record
@@ -52,7 +52,8 @@ def compare(id: str, text: str) -> None:
     if not isinstance(task, Written):
         raise ValueError(f'{task.id} is not a written answer: use check("{task.id}", ...).')
     own = " ".join(_REGION.sub(r"\1", str(text)).replace(PLACEHOLDER, "").split())
-    if len(own.split()) < 5:
+    if len(own) < 15:  # in letters, since some languages have no spaces
+        record(task.id, "")
         raise NotStarted("Write a sentence or two between the triple quotes first, then run this cell.")
     record(task.id, "done")
     lines = ["**Read yours again. Does it say these things?**\n", *(f"- {point}" for point in task.hints)]
@@ -63,16 +64,14 @@ def compare(id: str, text: str) -> None:
 
 def _worked_cell(task: Task) -> str:
     """The source of the task's cell in the solution notebook, or "" where that is withheld."""
-    ids = {f"{role}-{task.id.replace('.', '-')}" for role in ("answer", "practice", "manual")}
-    for notebook in SOLUTIONS.glob(f"{task.lesson:02}_*.ipynb"):
-        cells = json.loads(notebook.read_text(encoding="utf-8"))["cells"]
-        ours = [cell for cell in cells if cell["id"] in ids]
-        # Several tests can mark one answer, such as a memo: theirs is the last answer above them.
-        for position, cell in enumerate(cells):
-            if not ours and cell["id"] == f"test-{task.id.replace('.', '-')}":
-                ours = [above for above in cells[:position] if above["id"].startswith(("answer", "manual"))]
-        return "".join(ours[-1]["source"]) if ours else ""
-    return ""
+    notebook = dict(cells(SOLUTIONS, task))
+    for role in ("answer", "practice", "manual"):
+        if task.cell(role) in notebook:
+            return notebook[task.cell(role)]
+    # Several tests can mark one answer, such as a memo: theirs is the last answer above them.
+    above = takewhile(lambda id: id != task.cell("test"), notebook)
+    answers = [notebook[id] for id in above if id.startswith(("answer", "manual"))]
+    return answers[-1] if answers else ""
 
 
 def _model_answer(cell: str) -> str:

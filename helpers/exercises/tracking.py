@@ -16,7 +16,7 @@ _this_kernel: dict[str, str] = {}
 
 
 def record(id: str, state: str) -> None:
-    """Note that a task is "done" or "tried"."""
+    """Note that a task is "done", "tried" or, with "", not started."""
     _this_kernel[id] = state
     if not unattended():
         with contextlib.suppress(OSError), LOG.open("a", encoding="utf-8") as log:  # a read-only folder

@@ -13,3 +13,11 @@ def wrong(id, diagnosis):
 
 def right(id):
     return wrong(id, None)
+
+
+EQUIVALENT = {}  # (exercise id, mutant) -> why no input can tell it from the worked answer
+
+
+def equivalent(id, *mutants, because):
+    """Declare mutants of a worked answer, named as `tests/test_mutants.py` prints them, to be right too."""
+    EQUIVALENT.update({(id, mutant): because for mutant in mutants})

@@ -18,10 +18,10 @@ from pathlib import Path
 import nbformat
 import pytest
 
-from course.classroom import make_classroom
 from course.cli import main
-from course.grading.isolation import landlock_version
-from course.masters import learners_copy, read_source
+from course.commands.classroom import make_classroom
+from course.notebooks.masters import learners_copy, read_source
+from course.running.isolation import landlock_version
 
 TINY, MEMO = "91_tiny", "92_memo"
 MEMO_CELL = '\n# %% manual="92.m" points=6\nmemo = """\n### BEGIN SOLUTION\nShip it.\n### END SOLUTION\n"""\n'

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from course.cli import main
-from course.grading import isolation
+from course.running import isolation
 from helpers import setting
 from tests.grading.classes import MEMO, folder_of
 

@@ -7,7 +7,7 @@ import psutil
 import pytest
 
 from course.cli import main
-from course.grading.record import records
+from course.record.standing import records
 from tests.grading.classes import code, command, folder_of, grade, needs_isolation, scores
 
 pytestmark = [pytest.mark.extended, needs_isolation]

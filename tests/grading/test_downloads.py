@@ -8,10 +8,10 @@ import zipfile
 import pytest
 
 from course.cli import main
-from course.grading import archive
-from course.grading.archive import Entry
-from course.grading.lms import senders
-from course.grading.record import submissions
+from course.lms import archive
+from course.lms.archive import Entry
+from course.lms.layouts import senders
+from course.record.standing import submissions
 from tests.grading.classes import MEMO, TINY, command, folder_of, grade, grades, scores, table, zipped
 
 

@@ -12,7 +12,7 @@ import psutil
 import pytest
 
 from course.cli import main
-from course.grading import isolation
+from course.running import isolation
 from tests.grading.classes import (
     TINY,
     autograded,
@@ -121,7 +121,7 @@ def test_the_guards_hold_with_an_older_landlock(tmp_path, version):
             "scratch": "open('a', 'w').write('1')",
         }
         program = (
-            "import pathlib; from course.grading import isolation\n"
+            "import pathlib; from course.running import isolation\n"
             f"isolation.landlock_version = lambda: {min(version, isolation.landlock_version())}\n"
             f"isolation.confine(pathlib.Path.cwd(), []){trying(attempts)['source']}"
         )

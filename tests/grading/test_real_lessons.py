@@ -11,9 +11,9 @@ from pathlib import Path
 import pytest
 
 from course.cli import main
-from course.grading import isolation
-from course.grading.record import submissions
-from course.notebooks import graded
+from course.notebooks.files import graded
+from course.record.standing import submissions
+from course.running import isolation
 from helpers.setting import LESSONS, ROOT, SOLUTIONS
 from tests.grading.classes import (
     Work,

@@ -9,7 +9,7 @@ import psutil
 from nbgrader.api import Gradebook
 
 from course.cli import main
-from course.grading.record import current_grades, records, submissions
+from course.record.standing import current_grades, records, submissions
 from tests.grading.classes import COURSE, MEMO, TINY, code, command, folder_of, grade, grades, scores
 
 PLACEHOLDER = "...  # your answer goes here"

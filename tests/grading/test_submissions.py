@@ -12,7 +12,7 @@ from nbconvert import HTMLExporter
 from nbgrader.api import Gradebook
 from nbgrader.nbgraderformat import MetadataValidator
 
-from course.grading.record import submissions
+from course.record.standing import submissions
 from tests.grading.classes import (
     COURSE,
     TINY,

@@ -1,0 +1,1 @@
+"""What learning management systems give and take: downloads and gradebooks."""

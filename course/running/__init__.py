@@ -1,0 +1,1 @@
+"""Running a notebook: the kernels, their isolation, and many at once."""

@@ -58,3 +58,15 @@ def _read(texts: pd.Series, decimal: str, thousands: str) -> np.ndarray:
     values = np.full(len(texts), np.nan)
     values[fits] = bare.astype("float64[pyarrow]").to_numpy(float)
     return values
+
+
+def read_number(text: str, decimal: str = ".,") -> float | None:
+    """The number in `text`, or None. Each mark in `decimal` is tried in turn as the decimal mark."""
+    read = read_numbers([text.strip()])
+    values = ({".": read.point, ",": read.comma}[mark][0] for mark in decimal)
+    return next((float(value) for value in values if not np.isnan(value)), None)
+
+
+def decimal_marks(texts: list[str]) -> set[str]:
+    """The decimal marks that some text can't be read without: 2,5 needs the comma."""
+    return read_numbers(texts).marks

@@ -11,8 +11,8 @@ from helpers.exercises.authoring import NotStarted, Wrong, exercise, quick_check
 from helpers.exercises.checking import judge
 from helpers.exercises.feedback import Feedback, say
 from helpers.exercises.memo import HINTS, Facts, Memo, Topic, mark_decision, mark_parts, mark_trigger
-from helpers.exercises.memo.document import readable
 from helpers.exercises.memo.facts import among
+from helpers.exercises.memo.gate import readable
 from helpers.region import EXAMPLE_ID, PRODUCTS, REGION_FEATURES, SIGNALS, STORES, read_id
 
 UPKEEP = {"average": 0, "rule": 5, "model": 15}  # the team's standard, in WAPE points

@@ -27,8 +27,8 @@ from helpers.exercises.memo import (
     mark_failure,
     mark_reliance,
 )
-from helpers.exercises.memo.document import readable
 from helpers.exercises.memo.facts import among
+from helpers.exercises.memo.gate import readable
 from helpers.region import DIARY, EXAMPLE_ID, PRODUCTS, REGION_FEATURES, SIGNALS, STORES, load_region, read_id
 
 from .lesson_12 import CAUSES, DECISIONS, UPKEEP, read_decision, read_names, read_wapes

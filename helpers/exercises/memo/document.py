@@ -1,12 +1,14 @@
-"""The memo itself: its parts, and what has to be true of it before any of them is marked."""
+"""The memo itself: facts that a program can check, and prose that only a person reads."""
 
+import contextlib
 import html
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, fields
+from typing import Any, ClassVar
 
-from helpers.exercises.authoring import NotStarted, Wrong
-
-from .wording import blocks, is_heap
+from .alarm import Alarm, as_alarm
+from .typed import LEFT_OUT, as_names, as_number, as_text, fact, in_words, is_unfilled
 
 CHOICES = {
     "model": "Use the model",
@@ -26,19 +28,15 @@ HEADINGS = {
     "trigger": "Trigger",
 }
 PARTS = ("title", *HEADINGS)
-MOST_WORDS = 500  # what prints on one page beside a figure
-MOST_CHARACTERS = 50_000  # what is still read at all
-
-_SCAFFOLD = re.compile(r"###.*SOLUTION|(\.\.\.)?\s*# your answer goes here|^\.\.\.$")
+MOST_WORDS = 500
 
 
 @dataclass(frozen=True, kw_only=True)
-class Memo:
-    """A one-page case for a decision. Every part is plain text.
+class BaseMemo:
+    """A choice and its prose. A subclass adds facts with `fact`, and may have other `choices` and `headings`."""
 
-    `choice` is one of "model", "mix", "rule", "llm" and "nothing". `notes` is for your own workings:
-    a person reads it, no program checks it, and it stays off the printed page.
-    """
+    choices: ClassVar[Mapping[str, str]] = CHOICES
+    headings: ClassVar[Mapping[str, str]] = HEADINGS
 
     title: str = ""
     author: str = ""
@@ -55,62 +53,98 @@ class Memo:
 
     def __post_init__(self) -> None:
         for part in fields(self):
-            text = getattr(self, part.name)
-            if text is None or text is ...:
-                text = ""
-            if not isinstance(text, str):
-                raise TypeError(f"A memo's `{part.name}` is text in quotes, not a {type(text).__name__}.")
-            lines = (_SCAFFOLD.sub("", line.strip()) for line in text.splitlines())
-            object.__setattr__(self, part.name, "\n".join(lines).strip())
+            value = getattr(self, part.name)
+            if not part.metadata:
+                if not (isinstance(value, str) or is_unfilled(value)):
+                    raise TypeError(
+                        f"A memo's `{part.name}` is text in quotes, not a {type(value).__name__}."
+                    )
+                value = "" if is_unfilled(value) else as_text(value)
+            elif is_unfilled([*vars(value).values()] if isinstance(value, Alarm) else value):
+                value = LEFT_OUT if value is LEFT_OUT else None
+            else:
+                # A fact that can't be read stays as typed. Its check says why, and the other marks stand.
+                with contextlib.suppress(ValueError):
+                    value = part.metadata["read"](value)
+            object.__setattr__(self, part.name, value)
+
+    @property
+    def facts(self) -> dict[str, Any]:
+        """The facts that its form asks for, by name. One that is still unfilled is None."""
+        declared = {part.name: getattr(self, part.name) for part in fields(self) if part.metadata}
+        return {name: value for name, value in declared.items() if value is not LEFT_OUT}
+
+    @property
+    def chosen(self) -> str | None:
+        """The key of `choices` that `choice` spells, if any."""
+        words = _key_words(self.choice)
+        if re.fullmatch(r"mix(ed|ture)?|model (with |and |plus )?(fall ?back|rule|baseline)", words):
+            words = "mix"
+        spelled = {"ml": "model", "rules": "rule", "none": "nothing"}
+        spelled |= {_key_words(text): key for key, label in self.choices.items() for text in (label, key)}
+        return spelled[words] if spelled.get(words) in self.choices else None
+
+    @property
+    def text(self) -> str:
+        """Every printed part, a paragraph each."""
+        return "\n\n".join(self.printed(part) for part in ("title", *self.headings)).strip()
+
+    @property
+    def is_begun(self) -> bool:
+        return bool(self.text or self.choice or any(value is not None for value in self.facts.values()))
+
+    def printed(self, part: str) -> str:
+        """A part with the facts that it quotes, such as `{model_wape}`, filled in. Other braces stay."""
+        known = {name: in_words(value) for name, value in self.facts.items() if value is not None}
+        known |= {"choice": self.choice} if self.choice else {}
+        return re.sub(r"\{ *(\w+) *\}", lambda quote: known.get(quote[1], quote[0]), getattr(self, part))
+
+    def paragraphs(self, part: str) -> list[str]:
+        """A part's paragraphs and list items. Any other line break is only the editor's wrapping."""
+        pieces = re.split(r"\n\n+|\n(?=(?:[-*•]|\d[.)]) )", self.printed(part))
+        return [" ".join(piece.split()) for piece in pieces if piece.strip()]
+
+    def box(self) -> dict[str, tuple[str, str]]:
+        """The label and the printed value of the choice, and of each fact that the form asks for."""
+        box = {"choice": ("Recommendation", self.choices.get(self.chosen or "", self.choice))}
+        for name, value in self.facts.items():
+            about = self.__dataclass_fields__[name].metadata
+            unit = about["unit"] if isinstance(value, float) else ""
+            box[name] = about["label"], "" if value is None else in_words(value) + unit
+        return box
 
     def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
         """The memo as prose under its cell. Formgrader doesn't wrap code, so a marker reads it here."""
-        lines = [
-            (f"{part.name}: " if n == 0 else "", paragraph)
-            for part in fields(self)
-            for n, paragraph in enumerate(blocks(getattr(self, part.name)))
-        ] or [("", "The memo is still blank.")]
-        marked_up = "".join(f"<p><b>{name}</b>{html.escape(text)}</p>" for name, text in lines)
+        lines = [(f"{name}: ", value) for name, (_, value) in self.box().items() if value]
+        for part in ("title", "author", *self.headings, "notes"):
+            lines += [(f"{part}: " if n == 0 else "", text) for n, text in enumerate(self.paragraphs(part))]
+        lines = lines or [("", "The memo is still blank.")]
+        marked_up = "".join(f'<p dir="auto"><b>{name}</b>{html.escape(text)}</p>' for name, text in lines)
         return {
             "text/html": f'<div class="tex2jax_ignore mathjax_ignore">{marked_up}</div>',
             "text/plain": "\n".join(map("".join, lines)),
         }
 
-    @property
-    def text(self) -> str:
-        """Every printed part, a paragraph each."""
-        return "\n\n".join(getattr(self, part) for part in PARTS).strip()
 
-    @property
-    def chosen(self) -> str | None:
-        """The key of `CHOICES` that `choice` spells, if any."""
-        words = " ".join(re.sub(r"\b(use|the|an?|do|build)\b|\W|_", " ", self.choice.casefold()).split())
-        if re.fullmatch(r"mix(ed|ture)?|model (with |and |plus )?(fall ?back|rule|baseline)", words):
-            return "mix"
-        words = {"ml": "model", "language model": "llm", "rules": "rule", "none": "nothing"}.get(words, words)
-        return words if words in CHOICES else None
+@dataclass(frozen=True, kw_only=True)
+class Memo(BaseMemo):
+    """A one-page case for a decision. The checks mark its facts. Its prose, in any language, is for people.
+
+    `choice` is one of "model", "mix", "rule", "llm" and "nothing". Prose can quote a fact: "{model_wape}".
+    `notes` is for your own workings, and stays off the printed page.
+    """
+
+    model_wape: Any = fact("The model's error (WAPE)", as_number, "%")
+    baseline_wape: Any = fact("The 28-day average's error", as_number, "%")
+    relies_on: Any = fact("Relies on", as_names)
+    fails_at: Any = fact("Fails at", as_text)
+    alarm: Any = fact("Alarm", as_alarm)
+
+
+def _key_words(text: str) -> str:
+    return " ".join(re.sub(r"\b(use|the|an?|do|build)\b|\W|_", " ", text.casefold()).split())
 
 
 def is_blank(text: str) -> bool:
-    """True of an empty part, and of the usual ways of leaving one for later."""
-    return bool(re.fullmatch(r"(todo|to do|tb[acd]|n/?a|none|x+|later)?", text.casefold().strip(" .?-…\n")))
-
-
-def readable(memo: object, *parts: str) -> Memo:
-    """The memo, once it is begun, is in sentences, and has the `parts` that a mark is about to read."""
-    if memo is None or memo is ... or (isinstance(memo, Memo) and not memo.text and not memo.choice):
-        raise NotStarted("The memo is still blank. Write its parts, then run its cell again.")
-    if not isinstance(memo, Memo):
-        raise Wrong("not-a-memo", f"`memo` is a {type(memo).__name__}. Keep the form `memo = Memo(...)`.")
-    if len(memo.text) > MOST_CHARACTERS:
-        raise Wrong("too-long", f"Past {MOST_CHARACTERS:,} characters, a memo isn't read. Cut it to a page.")
-    if missing := [part for part in parts if is_blank(getattr(memo, part))]:
-        names = ", ".join(f"`{part}`" for part in missing)
-        raise Wrong("missing-part", f"Nothing is written yet under {names}. A sentence each is enough.")
-    if is_heap(memo.text) or any(is_heap(getattr(memo, part), alone=True) for part in parts):
-        raise Wrong(
-            "not-prose",
-            "This reads as a heap of keywords, and nobody can act on keywords. Write English sentences, "
-            "however short, that say what is true of each thing you name.",
-        )
-    return memo
+    """True of a part with no letter or digit in it."""
+    return not any(map(str.isalnum, text))

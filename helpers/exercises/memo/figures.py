@@ -9,8 +9,8 @@ from collections.abc import Sequence
 
 from helpers.exercises.authoring import Wrong
 
-from .document import readable
 from .facts import Facts, Topic, among
+from .gate import readable
 from .numbers import Number, fractions, in_digits, numbers, results
 from .wording import GLUE, quoted, says, sentences
 

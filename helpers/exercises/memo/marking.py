@@ -9,9 +9,10 @@ from collections.abc import Sequence
 
 from helpers.exercises.authoring import Wrong
 
-from .document import CHOICES, MOST_WORDS, PARTS, Memo, is_blank, readable
+from .document import CHOICES, MOST_WORDS, PARTS, Memo, is_blank
 from .facts import Facts, Topic, among
 from .figures import BASELINE
+from .gate import readable
 from .numbers import numbers
 from .wording import plain, quoted, says, sentences
 

@@ -1,21 +1,18 @@
 """A memo's facts, read as people type them."""
 
 import re
-import unicodedata
 from collections.abc import Callable, Iterable
 from dataclasses import field
 from enum import Enum
 from typing import Any
 
-import numpy as np
+from helpers.files.typed_numbers import read_number
 
 # The default of a fact. A lesson's form names each of its facts, so only a form without them leaves them out.
 LEFT_OUT = Enum("Fact", "LEFT_OUT").LEFT_OUT  # type: ignore[attr-defined]
 
 _SCAFFOLD = re.compile(r"###.*SOLUTION|(\.\.\.)?\s*# your answer goes here|^\.\.\.$")
-_NUMBER = re.compile(
-    r"(?:about|~)?[€$£]?([-+]?(?:\d+\.?\d*|\.\d+))(?:%|percent|points?|weeks?|[€$£]|(?:in|per)100)?\.?"
-)
+_UNITS = re.compile(r"^(about|~)|[€$£%％]|(per ?cent|points?|weeks?|(in|per) 100)$", re.IGNORECASE)
 
 
 def fact(label: str, read: Callable[[Any], Any], unit: str = "") -> Any:
@@ -47,14 +44,10 @@ def as_names(typed: object) -> tuple[str, ...]:
 
 def as_number(typed: object) -> float:
     """A number, from 24, "23.9%", "23,9" or "1,500"."""
-    text = "".join(unicodedata.normalize("NFKC", as_text(typed)).casefold().split()).replace("−", "-")
-    if isinstance(typed, float | np.floating) and np.isfinite(typed):
-        return float(typed)
-    thousands = re.search(r"(?<![\d.])[1-9]\d{0,2}(,\d{3})+(?!\d)", text)
-    number = _NUMBER.fullmatch(text.replace(",", "" if thousands else "."))
-    if not number or (isinstance(typed, list | tuple) and len(typed) > 1):
+    number = read_number(_UNITS.sub("", as_text(typed)))
+    if number is None:
         raise ValueError("Give one number, such as 12.5.")
-    return float(number[1])
+    return number
 
 
 def in_words(value: object) -> str:

@@ -5,7 +5,7 @@ import pandas as pd
 
 from helpers.history import HISTORY, add_history
 from helpers.setting import DATASETS
-from helpers.simulator.chain import FIRST_DATE, SETTLING_DAYS, TEST, TRAIN, VALID
+from helpers.timeline import FIRST_DATE, SETTLING_DAYS, TEST, TRAIN, VALID
 
 FEATURES = [
     "avg_last_28",

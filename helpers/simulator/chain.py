@@ -5,12 +5,12 @@ A series is one product in one store. Arrays have a row for each series and a co
 
 import numpy as np
 
+from helpers.timeline import DAYS, TRAIN, VALID
+from helpers.timeline import FIRST_DATE as FIRST_DATE
+
 STORES, PRODUCTS, CITIES, CATEGORIES = 20, 50, 4, 4
 SERIES = STORES * PRODUCTS
 
-FIRST_DATE = np.datetime64("2025-01-06", "us")  # day 0, a Monday
-TRAIN = 35  # the first training day; the five weeks before it only supply history
-VALID, TEST, DAYS = (TRAIN + 7 * weeks for weeks in (16, 26, 36))
 DAY = np.arange(DAYS)
 WEEKDAY = DAY % 7
 
@@ -30,6 +30,5 @@ MARKET_DAY = (CITY == 2)[:, None] & (DAY % 9 == 0)  # one city's market, every n
 LAUNCHES = [TRAIN + 7 * weeks for weeks in (7, 9, 17, 19, 27, 29)]
 ESTABLISHED = PRODUCTS - len(LAUNCHES)
 PRODUCT_AGE = DAY - np.array([-364] * ESTABLISHED + LAUNCHES)[PRODUCT, None]
-SETTLING_DAYS = 35  # how long a product counts as new
 
 ON_SALE = (PRODUCT_AGE >= 0) & (~KIOSK[:, None] | (DAY >= KIOSK_OPENS))

@@ -10,10 +10,10 @@ import nbformat
 from nbclient import NotebookClient
 from nbformat import NotebookNode
 
-from course.notebooks.files import require_solutions, untouched, write
+from course.notebooks.files import GLOSSARY, require_solutions, untouched, write
 from course.notebooks.masters import learners_copy, read_source, without_claims
 from course.terminal import Refusal
-from helpers.setting import LESSONS, SOLUTIONS, UNATTENDED
+from helpers.setting import LESSONS, ROOT, SOLUTIONS, UNATTENDED
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -26,12 +26,17 @@ def run(arguments: argparse.Namespace) -> int:
     sources = sorted((SOLUTIONS / "src").glob("[0-9][0-9]_*.py"))
     if arguments.lessons:
         sources = [_source_of(name, sources) for name in arguments.lessons]
+    glossary = (ROOT / "docs" / GLOSSARY).read_text(encoding="utf-8")
+    copies = [SOLUTIONS / GLOSSARY, LESSONS / GLOSSARY]
     if arguments.check:
         stale = [path for source in sources for path in drifted(source, SOLUTIONS, LESSONS)]
+        stale += [path for path in copies if not path.exists() or path.read_bytes() != glossary.encode()]
         for path in stale:
             print(f"{path.parent.name}/{path.name} differs from its source.")
         print("Run `course build` to regenerate them." if stale else "Every notebook matches its source.")
         return 1 if stale else 0
+    for path in copies:
+        write(path, glossary)
     for source in sources:
         changed = build(source, SOLUTIONS, LESSONS)
         print(f"{source.stem}: {'rebuilt' if changed else 'unchanged'}")

@@ -5,9 +5,12 @@ import json
 from pathlib import Path
 from typing import Any
 
+from course.notebooks.outcomes import exercise_of
 from course.terminal import Refusal
 
 WELCOME = "00_welcome"
+GLOSSARY = "glossary.md"  # lessons link to it, so it goes wherever they go
+FORMAT = 2  # of notebooks and classrooms. Those that name none are format 1
 
 
 def graded(folder: Path) -> list[Path]:
@@ -19,6 +22,12 @@ def fingerprint(notebook: dict[str, Any]) -> str:
     """A digest of what the cells say, whichever editor saved them."""
     sources = ["".join(cell["source"]) for cell in notebook["cells"]]
     return hashlib.sha256(json.dumps(sources).encode()).hexdigest()[:16]
+
+
+def exercises(cells: list[Any]) -> str:
+    """The marked exercises, as "1.1 1.2". A copy carries this, to tell a deleted one from one it never had."""
+    marks = (cell["metadata"].get("nbgrader", {}) for cell in cells)
+    return " ".join(exercise_of(mark["grade_id"]) for mark in marks if mark.get("grade"))
 
 
 def untouched(path: Path) -> bool:

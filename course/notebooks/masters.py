@@ -16,7 +16,7 @@ from nbgrader.preprocessors import (
 )
 
 import helpers
-from course.notebooks.files import fingerprint
+from course.notebooks.files import FORMAT, exercises, fingerprint
 from helpers.exercises.authoring import PLACEHOLDER
 
 KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
@@ -42,7 +42,8 @@ def read_source(path: Path) -> NotebookNode:
             if "nbgrader" in cell.metadata:
                 raise ValueError(f"{path.name} has two cells for {cell.id}.")
             cell.id += f"-{seen[cell.id]}"
-    about = {"course": {"lesson": path.stem}, "kernelspec": KERNEL, "language_info": {"name": "python"}}
+    course = {"lesson": path.stem, "format": FORMAT, "exercises": exercises(cells)}
+    about = {"course": course, "kernelspec": KERNEL, "language_info": {"name": "python"}}
     return v4.new_notebook(cells=cells, metadata=from_dict(about))
 
 

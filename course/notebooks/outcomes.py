@@ -4,11 +4,12 @@ from dataclasses import dataclass
 
 RIGHT, WRONG, NOT_STARTED, STOPPED = "right", "wrong", "not started", "stopped"
 FOR_A_PERSON = "for a person"  # no program can give this mark, so it stays blank until the instructor does
+OLDER_COPY, NOT_CHECKED = "older-copy", "not-checked"  # the two diagnoses that go with it
 
 
 @dataclass(frozen=True)
 class Outcome:
-    """What one test said: RIGHT, WRONG, NOT_STARTED or STOPPED (by a limit or a crash), and why."""
+    """What one test said: RIGHT, WRONG, NOT_STARTED, STOPPED (by a limit or a crash) or FOR_A_PERSON."""
 
     verdict: str = ""
     diagnosis: str = ""

@@ -2,14 +2,17 @@
 
 import io
 import warnings
+from collections.abc import Callable
 from contextlib import redirect_stderr, redirect_stdout
 
 import numpy as np
 
 from helpers.exercises.authoring import Exercise, QuickCheck, find
 from helpers.exercises.calling import guarded, is_skeleton, lesson_data_in
-from helpers.exercises.feedback import NotStarted, Wrong, say
+from helpers.exercises.feedback import NotStarted, Passed, Wrong, say
 from helpers.exercises.tracking import record
+
+listeners: list[Callable[[Passed], None]] = []  # how the grader hears of a pass. Any other outcome is raised
 
 
 def check(id: str, answer: object = ..., *, seed: int = 0) -> None:
@@ -31,11 +34,13 @@ def check(id: str, answer: object = ..., *, seed: int = 0) -> None:
                 f"\nYour function reads the lesson's own `{name}`. Should that be one of its arguments?"
             )
         if isinstance(task, Exercise):
-            wrong.message += f'\nFor a nudge, run hint("{task.id}") in a new cell.'
+            wrong.next_step = f'For a nudge, run hint("{task.id}") in a new cell.'
         raise wrong from None
     record(task.id, "done")
+    sealed = isinstance(task, Exercise) and task.sealed
+    for listener in listeners:
+        listener(Passed(praise, sealed))
     if not seed:
-        sealed = isinstance(task, Exercise) and task.sealed
         say(f"**Recorded.** {praise}" if sealed else f"✓ **Right.** {praise}")
 
 

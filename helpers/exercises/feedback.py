@@ -1,9 +1,18 @@
 """How the course speaks to a learner: short messages, never tracebacks."""
 
 import textwrap
+from dataclasses import dataclass
 
 from IPython import get_ipython
 from IPython.display import display
+
+
+@dataclass(frozen=True)
+class Passed:
+    """An answer that a check accepts. A `sealed` check has seen only its form."""
+
+    praise: str
+    sealed: bool
 
 
 class Feedback(Exception):
@@ -14,9 +23,10 @@ class Feedback(Exception):
     def __init__(self, message: str) -> None:
         super().__init__(message)
         self.message = message
+        self.next_step = ""  # of use in an open notebook, and not on a page of marks
 
     def _render_traceback_(self) -> list[str]:
-        paragraphs = f"{self.heading} {self.message}".splitlines()
+        paragraphs = f"{self.heading} {self.message}\n{self.next_step}".splitlines()
         first, *rest = (textwrap.fill(paragraph, 88, break_on_hyphens=False) for paragraph in paragraphs)
         return [first.replace(self.heading, f"\x1b[1m{self.heading}\x1b[0m", 1), *rest]
 

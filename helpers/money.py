@@ -20,12 +20,7 @@ def forecast_cost(
 
     `price` and `cost` are per unit: a column's name, or one number for every row. A unit too many
     wastes `spoilage` times its cost: 1 for goods that are thrown away, less for those that keep.
-    A unit too few loses its margin, the price minus the cost. The result has the `by` columns, then:
-
-    units, wasted_units, lost_units    units wanted, left over and short
-    waste_cost, lost_cost, total_cost  in the money of `price` and `cost`
-    cost_share                         total_cost, in percent of the margin of a perfect forecast
-
+    A unit too few loses its margin, the price minus the cost.
     `actual` is taken for demand. Sales on a day that sold out understate it, and so the lost sales.
     """
     if not 0 <= spoilage <= 1:
@@ -40,10 +35,8 @@ def forecast_cost(
     wasted, lost = (ordered - wanted).clip(min=0), (wanted - ordered).clip(min=0)
 
     groups, group = find_groups(data, column_names(by))
-    waste_cost, lost_cost = (
-        np.bincount(group, wasted * unit_cost * spoilage),
-        np.bincount(group, lost * margin),
-    )
+    waste_cost = np.bincount(group, wasted * unit_cost * spoilage)  # one total for each group
+    lost_cost = np.bincount(group, lost * margin)
     figures = {
         "units": np.bincount(group, wanted),
         "wasted_units": np.bincount(group, wasted),
@@ -53,9 +46,8 @@ def forecast_cost(
         "total_cost": waste_cost + lost_cost,
         "cost_share": percent(waste_cost + lost_cost, np.bincount(group, wanted * margin)),
     }
-    return beside(groups, figures).sort_values(
-        "total_cost", ascending=False, kind="stable", ignore_index=True
-    )
+    table = beside(groups, figures)
+    return table.sort_values("total_cost", ascending=False, kind="stable", ignore_index=True)
 
 
 def _amounts(data: pd.DataFrame, given: str | float, what: str) -> np.ndarray:

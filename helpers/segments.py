@@ -1,6 +1,5 @@
 """Where a forecast goes wrong, and for whom."""
 
-from collections.abc import Callable
 from itertools import combinations
 
 import numpy as np
@@ -8,13 +7,14 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from scipy.special import gammaln, xlogy
 
-from helpers.arguments import require_choice, require_columns, require_count
+from helpers.arguments import require_choice, require_columns, require_count, require_rows
 from helpers.intervals import MIN_WEEKS, week_numbers, weekly_interval
-from helpers.totals import By, beside, column_names, find_groups, numbers, percent
+from helpers.metrics import wape
+from helpers.totals import By, beside, column_names, find_groups, numbers
 
 SOLD_NOTHING, TOO_SMALL = "sold nothing", "too small to judge"
 NO_DATES, FEW_WEEKS = "no interval: no dates", f"no interval: under {MIN_WEEKS} weeks"
-MISSING = "(missing)"
+SCORES = ["wape", "baseline_wape", "benefit", "benefit_low", "benefit_high", "bias", "error_share"]
 # What a ranking can go by, and whether its worst value is its lowest.
 WORST_IS_LOWEST = {"wape": False, "benefit": True, "error_share": False}
 
@@ -32,22 +32,14 @@ def by_segment(
 ) -> pd.DataFrame:
     """Score a forecast in each group of rows, highest WAPE first.
 
-    `by` is a column's name, a list of names, or None for all the rows as one group. The result has
-    the `by` columns, then:
-
-    rows, units                how big the group is
-    wape, baseline_wape        the misses of the forecast and of the baseline, in percent of units sold
-    benefit                    baseline_wape minus wape, in points: below zero, the baseline is better
-    benefit_low, benefit_high  its interval at `level`, from resampling whole weeks of the dates in `time`
-    bias                       forecast minus actual, in percent of actual: above zero, too much
-    error_share                the group's percentage of all the units missed
-    note                       why a figure is absent or not to be trusted; usually empty
-
-    A group that sold nothing, or has sales on fewer than `min_rows` rows, is noted and comes last.
-    Rows whose group is missing are a group. With `baseline=None` its four columns are NaN.
+    `by` is a column's name, a list of names, or None for all the rows as one group. `benefit` is the
+    baseline's WAPE minus the forecast's, and its interval at `level` comes from leaving out whole weeks.
+    A group that sold nothing, or has sales on fewer than `min_rows` rows, gets a `note` and comes last.
     """
-    score = _scorer(data, actual, forecast, baseline, time, min_rows, level)
-    table = beside(*score(column_names(by)))
+    if not 0 < level < 1:
+        raise ValueError(f"level must lie between 0 and 1, such as 0.95, not {level!r}.")
+    groups, members = _members(data, column_names(by))
+    table = beside(groups, _figures(data, members, time, actual, forecast, baseline, min_rows, level))
     judged = table["wape"].where(can_be_judged(table))
     return table.loc[judged.sort_values(ascending=False, kind="stable").index].reset_index(drop=True)
 
@@ -73,12 +65,9 @@ def worst_slices(
 ) -> pd.DataFrame:
     """The `top` worst slices (all, if None), over each of `columns` and each pair of them.
 
-    `rank` says what worst means: the highest "wape", the lowest "benefit" or the largest "error_share".
-    The result has `slice`, a name such as "city = Pune & is_new = True", then `by_segment`'s figures.
+    Worst is the highest "wape", the lowest "benefit" or the largest "error_share", as `rank` says. Among
+    many slices one is always worst, so pass rows from `later` weeks to score the same slices again.
     Slices too small to judge are left out, and rows that go by several names are listed under the first.
-
-    Among many slices one is always worst. Pass rows from `later` weeks to add `later_wape` and
-    `later_benefit`, which played no part in the ranking. They are NaN where too little was sold.
     """
     names = column_names(columns)
     if not names:
@@ -90,20 +79,18 @@ def worst_slices(
         require_count(top, "top")
     cuts = [[name] for name in names] + [list(pair) for pair in combinations(names, 2) if pairs]
 
-    def every_slice(rows: pd.DataFrame, time: str | None) -> pd.DataFrame:
+    def scored(rows: pd.DataFrame, time: str | None, *, once: bool) -> pd.DataFrame:
         require_columns(rows, names)
-        # Sorting out text labels is the slow part, so do it once for all the cuts.
-        rows = rows.astype(dict.fromkeys(names, "category"))
-        score = _scorer(rows, actual, forecast, baseline, time, min_rows, 0.95, fingerprints=True)
-        table = pd.concat([beside(_slice_names(groups), figures) for groups, figures in map(score, cuts)])
-        return table[can_be_judged(table)]
+        slices = _slices(rows[names].astype("category"), cuts)  # sorts out text labels once for all the cuts
+        if once:
+            slices = slices[~slices.map(np.ndarray.tobytes).duplicated()]
+        table = _figures(rows, list(slices), time, actual, forecast, baseline, min_rows, level=0.95)
+        return table.set_index(slices.index).loc[can_be_judged]
 
-    table = every_slice(data, time).drop_duplicates("fingerprint").drop(columns="fingerprint")
-    table = table.sort_values(rank, ascending=WORST_IS_LOWEST[rank], kind="stable").iloc[:top]
+    table = scored(data, time, once=True).sort_values(rank, ascending=WORST_IS_LOWEST[rank], kind="stable")
     if later is not None:
-        again = every_slice(later, None).set_index("slice")[["wape", "benefit"]]
-        table = table.join(again.add_prefix("later_"), on="slice")
-    return table.reset_index(drop=True)
+        table = table.join(scored(later, None, once=False)[["wape", "benefit"]].add_prefix("later_"))
+    return table.iloc[:top].reset_index()
 
 
 def poisson_wape(mean: ArrayLike) -> np.ndarray:
@@ -121,89 +108,86 @@ def noise_floor(
 ) -> pd.DataFrame:
     """How much of each group's WAPE is the luck of counting customers, smallest sellers first.
 
-    The result has the `by` columns, then `rows`, `mean_units` (sold per row), `wape`, `floor` (the
-    WAPE to expect of a forecast that knew each row's true mean) and `excess` (wape minus floor).
-
-    The floor is an estimate. True means are unknown, so the forecasts stand in for them, scaled to
-    add up to the group's sales. It assumes whole units bought one at a time; where customers buy
-    several at once, the real floor is higher.
+    `floor` is the WAPE to expect of a forecast that knew each row's true mean, if customers buy one unit
+    at a time. True means are unknown, so the forecasts stand in for them, scaled to the group's sales.
     """
     sold, predicted = numbers(data, actual), numbers(data, forecast)
-    groups, group = find_groups(data, column_names(by))
-    rows, units = np.bincount(group), np.bincount(group, np.abs(sold))
-    shape = predicted.clip(min=1e-9)  # a group forecast at zero throughout gets an even spread
-    mean = shape * (units / np.bincount(group, shape))[group]
-    wape = percent(np.bincount(group, np.abs(predicted - sold)), units)
-    floor = percent(np.bincount(group, mean * poisson_wape(mean) / 100), units)
-    figures = {"rows": rows, "mean_units": units / rows, "wape": wape, "floor": floor, "excess": wape - floor}
+    groups, members = _members(data, column_names(by))
+    lines = []
+    for rows in members:
+        units, error, floor = np.abs(sold[rows]).mean(), np.nan, np.nan
+        if units > 0:
+            shape = predicted[rows].clip(min=1e-9)  # a group forecast at zero throughout gets an even spread
+            mean = units * shape / shape.mean()
+            error, floor = wape(sold[rows], predicted[rows]), np.average(poisson_wape(mean), weights=mean)
+        lines.append([len(rows), units, error, floor, error - floor])
+    figures = pd.DataFrame(lines, columns=["rows", "mean_units", "wape", "floor", "excess"])
     return beside(groups, figures).sort_values("mean_units", kind="stable", ignore_index=True)
 
 
 def label(value: object) -> str:
     """A group's value as a reader would write it."""
     if pd.isna(value):
-        return MISSING
+        return "(missing)"
     if isinstance(value, pd.Timestamp):
         return str(value).removesuffix(" 00:00:00")
     return str(value).removesuffix(".0") if isinstance(value, float) else str(value)
 
 
-def _slice_names(groups: pd.DataFrame) -> pd.DataFrame:
-    parts = [[f"{name} = {label(value)}" for value in groups[name]] for name in groups]
-    return pd.DataFrame({"slice": [" & ".join(words) for words in zip(*parts, strict=True)]})
+def _members(data: pd.DataFrame, by: list[str]) -> tuple[pd.DataFrame, list[np.ndarray]]:
+    """The groups that occur, and the positions of each one's rows."""
+    require_rows(data)
+    groups, group = find_groups(data, by)
+    return groups, list(pd.Series(group).groupby(group).indices.values())
 
 
-def _scorer(
+def _slices(data: pd.DataFrame, cuts: list[list[str]]) -> pd.Series:
+    """The positions of each slice's rows, under a name such as "city = Pune & is_new = True"."""
+    slices = {}
+    for cut in cuts:
+        groups, members = _members(data, cut)
+        for values, rows in zip(groups.itertuples(index=False), members, strict=True):
+            words = [f"{name} = {label(value)}" for name, value in zip(cut, values, strict=True)]
+            slices[" & ".join(words)] = rows
+    return pd.Series(slices).rename_axis("slice")
+
+
+def _figures(
     data: pd.DataFrame,
+    members: list[np.ndarray],
+    time: str | None,
     actual: str,
     forecast: str,
     baseline: str | None,
-    time: str | None,
     min_rows: int,
     level: float,
-    fingerprints: bool = False,
-) -> Callable[[list[str]], tuple[pd.DataFrame, pd.DataFrame]]:
-    """Work out each row's misses once. The function returned adds them up by any columns."""
-    if not 0 < level < 1:
-        raise ValueError(f"level must lie between 0 and 1, such as 0.95, not {level!r}.")
-    sold = numbers(data, actual)
-    size = np.abs(sold)  # as in `wape`: a return counts as trade, and doesn't cancel a sale
-    error = numbers(data, forecast) - sold
-    miss = np.abs(error)
-    baseline_miss = np.abs(numbers(data, baseline) - sold) if baseline else np.full(len(sold), np.nan)
+) -> pd.DataFrame:
+    """One line of figures for each group of rows. A figure that can't be worked out is NaN."""
+    sold, predicted = numbers(data, actual), numbers(data, forecast)
+    rival = numbers(data, baseline) if baseline else None
     if time not in (None, "date"):
         require_columns(data, [time])
     week = week_numbers(data[time]) if baseline and time in data else None
-    # Slices with the same rows have the same sum of these random numbers, and others don't.
-    tags = np.random.default_rng(0).random(len(sold)) if fingerprints else None
+    size = np.abs(sold)  # as in `wape`: a return counts as trade, and doesn't cancel a sale
+    miss = np.abs(predicted - sold)
 
-    def score(by: list[str]) -> tuple[pd.DataFrame, pd.DataFrame]:
-        groups, group = find_groups(data, by)
-        whole, missed = np.bincount(group, size), np.bincount(group, miss)
-        wape, baseline_wape = percent(missed, whole), percent(np.bincount(group, baseline_miss), whole)
-        if week is None:
-            low = high = np.full(len(groups), np.nan)
-        else:
-            low, high = weekly_interval(baseline_miss - miss, size, group, week, level)
-        note = np.select(
-            [whole == 0, np.bincount(group, size > 0) < min_rows, np.isnan(low) & bool(baseline)],
-            [SOLD_NOTHING, TOO_SMALL, NO_DATES if week is None else FEW_WEEKS],
-            default="",
-        )
-        figures = {
-            "rows": np.bincount(group),
-            "units": np.bincount(group, sold),
-            "wape": wape,
-            "baseline_wape": baseline_wape,
-            "benefit": baseline_wape - wape,
-            "benefit_low": low,
-            "benefit_high": high,
-            "bias": percent(np.bincount(group, error), whole),
-            "error_share": percent(missed, missed.sum()),
-            "note": note,
-        }
-        if fingerprints:
-            figures["fingerprint"] = np.bincount(group, tags)
-        return groups, pd.DataFrame(figures)
+    def score(rows: np.ndarray) -> dict:
+        line = {"rows": len(rows), "units": sold[rows].sum(), "missed": miss[rows].sum(), "note": ""}
+        if not size[rows].any():
+            return line | {"note": SOLD_NOTHING}
+        line["wape"] = wape(sold[rows], predicted[rows])
+        line["bias"] = 100 * (predicted[rows] - sold[rows]).sum() / size[rows].sum()
+        if rival is not None:
+            line["baseline_wape"], line["note"] = wape(sold[rows], rival[rows]), NO_DATES
+            line["benefit"] = line["baseline_wape"] - line["wape"]
+            if week is not None:
+                saved = np.abs(rival[rows] - sold[rows]) - miss[rows]
+                low, high = weekly_interval(saved, size[rows], week[rows], level)
+                line.update(benefit_low=low, benefit_high=high, note=FEW_WEEKS if np.isnan(low) else "")
+        if np.count_nonzero(size[rows]) < min_rows:
+            line["note"] = TOO_SMALL
+        return line
 
-    return score
+    table = pd.DataFrame([score(rows) for rows in members])
+    table["error_share"] = 100 * table["missed"] / miss.sum()
+    return table.reindex(columns=["rows", "units", *SCORES, "note"])

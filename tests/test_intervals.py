@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from benchmarks.segments import chain_coverage, held_out_rows
 from helpers import by_segment
+from tests.verdicts.trials import SEEDS, world
 
 
 def simulated_shops(rng, shops, weeks, *, level, swing, festivals):
@@ -68,7 +68,27 @@ def test_more_rows_from_the_same_weeks_do_not_narrow_the_interval():
     pd.testing.assert_frame_equal(once, tenfold)
 
 
+def chain_coverage(rows, weeks, draws=500):
+    """How often, in percent, the interval from `weeks` of a store's weeks holds its benefit over them all."""
+    gain = (rows["units"] - rows["avg_last_28"]).abs() - (rows["units"] - rows["forecast"]).abs()
+    weekly = rows.assign(gain=gain).groupby(["store", "week"])[["gain", "units"]].sum()
+    rng, held = np.random.default_rng(0), []
+    for _, store in weekly.groupby("store"):
+        # One row stands for a week, with misses that reproduce the week's gain.
+        drawn = store.sample(draws * weeks, replace=True, random_state=rng)
+        drawn = drawn.assign(
+            draw=np.arange(draws).repeat(weeks),
+            date=np.tile(pd.date_range("2025-01-06", periods=weeks, freq="7D"), draws),
+            forecast=drawn["units"] + (-drawn["gain"]).clip(lower=0),
+            avg_last_28=drawn["units"] + drawn["gain"].clip(lower=0),
+        )
+        table, truth = by_segment(drawn, "draw"), 100 * store["gain"].sum() / store["units"].sum()
+        held.append((table["benefit_low"] <= truth) & (truth <= table["benefit_high"]))
+    return float(100 * np.mean(held))
+
+
 @pytest.mark.extended
 @pytest.mark.parametrize("weeks", [4, 6, 10])
 def test_coverage_on_the_chains_own_weeks(weeks):
-    assert chain_coverage(held_out_rows(), weeks) >= 90
+    _, valid, test, _ = world(SEEDS[0])
+    assert chain_coverage(pd.concat([valid, test]), weeks) >= 90

@@ -1,25 +1,29 @@
-"""A slider over a figure, which becomes a still picture where nobody is there to move it."""
+"""A slider over pictures that are all drawn first, so that it still works in a reopened notebook."""
 
+import html
 from collections.abc import Callable, Sequence
 
-from IPython.display import display
+from IPython.display import HTML, display
+from IPython.utils.capture import capture_output
 
 from helpers.setting import unattended
 
+SHOW_CHOSEN = "this.closest('div').querySelectorAll('p').forEach((p, i) => p.hidden = i != this.value)"
+
 
 def slider(draw: Callable[[float], None], label: str, values: Sequence[float], *, start: float) -> None:
-    """Call `draw(start)`, and again with each of `values` that the reader slides to.
+    """Call `draw`, which ends with `show`, for each of `values`, and let the reader slide between the pictures.
 
-    Under build, test and grading there is only the first picture: a widget would store random ids in the
-    notebook, and show nothing to someone who reads it without a kernel.
+    Under build, test and grading only `draw(start)` is shown, as an ordinary figure.
     """
     if unattended():
         draw(start)
         return
-    import ipywidgets  # slow to import, and needed only here
-
-    handle = ipywidgets.SelectionSlider(
-        options=list(values), value=start, description=label, continuous_update=False
-    )
-    picture = ipywidgets.interactive_output(lambda value: draw(value), {"value": handle})
-    display(ipywidgets.VBox([handle, picture]))
+    pictures = ""
+    for value in values:
+        with capture_output(stdout=False, stderr=False) as drawn:
+            draw(value)
+        pictures += f"<p{'' if value == start else ' hidden'}>{drawn.outputs[-1].data['text/html']}</p>"
+    place = f'min="0" max="{len(values) - 1}" value="{list(values).index(start)}"'
+    handle = f'<input type="range" {place} oninput="{SHOW_CHOSEN}">'
+    display(HTML(f"<div><label>{html.escape(label)} {handle}</label>{pictures}</div>"))

@@ -4,15 +4,14 @@ Nothing here says what is true of a given region. That has to be measured on its
 """
 
 import hashlib
-import unicodedata
 
 import numpy as np
 import pandas as pd
+from sklearn.ensemble import HistGradientBoostingRegressor
 
+from helpers.algorithms import make_boosting
 from helpers.history import add_history
-
-EXAMPLE_ID = "worked-example"
-LONGEST_ID = 100
+from helpers.student_id import EXAMPLE_ID, read_id, tidy
 
 STORES = ["Alder", "Birch", "Cedar", "Elm", "Hazel", "Larch", "Maple", "Oak", "Rowan", "Willow"]
 PRODUCTS = ["bananas", "biscuits", "bread", "coffee", "eggs", "milk", "rice", "yoghurt"]
@@ -44,23 +43,6 @@ def region_columns() -> tuple[list[str], list[str], list[str]]:
     return list(REGION_FEATURES), list(SIGNALS), list(DIARY)
 
 
-def tidy(name: str) -> str:
-    """An ID or a term without its letter case, spaces or the invisible characters that come with a paste."""
-    text = unicodedata.normalize("NFKC", name).casefold()
-    return "".join(letter for letter in text if unicodedata.category(letter)[0] not in "CZ")
-
-
-def read_id(student_id: object) -> str:
-    """What was typed as a student ID, tidied. It is "" until something has been typed."""
-    if student_id is ... or student_id is None:
-        return ""
-    if isinstance(student_id, bool) or not isinstance(student_id, str | int):
-        raise TypeError('Write your student ID as text in quotes, such as "s1234567".')
-    if len(str(student_id)) > LONGEST_ID:
-        raise ValueError(f"A student ID can have {LONGEST_ID} characters at most.")
-    return tidy(str(student_id))
-
-
 def load_region(student_id: str | int, term: str = "") -> pd.DataFrame:
     """The simulated sales of one region: a row for each store, product and day.
 
@@ -88,6 +70,18 @@ def load_region(student_id: str | int, term: str = "") -> pd.DataFrame:
         recorded.ravel(), ["date", "store", "product", "units", "split", *REGION_FEATURES, *DIARY]
     ]
     return rows.astype(dict.fromkeys(REGION_FEATURES, float)).reset_index(drop=True)
+
+
+def fit_boosting(train: pd.DataFrame) -> HistGradientBoostingRegressor:
+    """`make_boosting()`, fitted to a region's rows so that every version of scikit-learn gives the same model.
+
+    It sorts each column into 255 bins, and versions choose their edges differently. So we do that step for it.
+    """
+    features = train[REGION_FEATURES].copy()
+    for name in features.columns[features.nunique() > 255]:
+        edges = np.quantile(features[name], np.arange(1, 255) / 255, method="averaged_inverted_cdf")
+        features[name] = features[name].groupby(np.searchsorted(edges, features[name])).transform("min")
+    return make_boosting().fit(features, train["units"])
 
 
 def _simulate(rng: np.random.RandomState) -> tuple[dict[str, np.ndarray], np.ndarray]:

@@ -6,20 +6,16 @@ import numpy as np
 import pandas as pd
 
 from helpers.arguments import require_columns
-from helpers.history import HISTORY
+from helpers.history import HISTORY, add_history
 
 INPUTS = [*HISTORY, "discount", "days_to_festival"]
 
 
 @dataclass(frozen=True)
 class Rule:
-    """Usual sales, times an uplift for the discount, times another in a festival week.
+    """Usual sales, times an uplift for the discount, times another in a festival week. Call it on rows."""
 
-    Call it on rows to get their forecasts. A discount between two known ones gets an uplift between
-    theirs, and one beyond them gets the nearest one's.
-    """
-
-    discount_uplift: dict[float, float]
+    discount_uplift: dict[float, float]  # any other discount gets an uplift from its neighbours
     festival_uplift: float
 
     def __call__(self, rows: pd.DataFrame) -> pd.Series:
@@ -36,31 +32,40 @@ def usual_sales(rows: pd.DataFrame) -> pd.Series:
     return rows[HISTORY].astype(float).median(axis="columns")
 
 
-def fit_rule(train: pd.DataFrame) -> Rule:
-    """The `Rule` whose uplifts are tuned for a low WAPE on `train`, which also needs `units`."""
+def fit_rule(train: pd.DataFrame, quantile: float = 0.5) -> Rule:
+    """The `Rule` that aims at this quantile of `train`'s `units`. The median, 0.5, suits WAPE."""
     require_columns(train, ["units", *INPUTS])
-    known = train.assign(usual=usual_sales(train)).dropna(subset=["units", "discount"]).query("usual > 0")
-    if known.empty:
+    rows = train.assign(usual=usual_sales(train)).dropna(subset=["units", "discount"]).query("usual > 0")
+    if rows.empty:
         raise ValueError("No row has both `units` and earlier sales, so the rule has nothing to learn from.")
-    units, usual = known["units"].to_numpy(), known["usual"].to_numpy()
-    festive = known["days_to_festival"].to_numpy() < 7
-    depths, depth = np.unique(known["discount"], return_inverse=True)
 
-    # Most discounts fall in festival weeks, so each uplift is tuned in turn, given the other.
-    # Starting from rows with the commonest discount stops the discounts taking credit for the festival.
-    alike = depth == np.bincount(depth).argmax()
-    ordinary = usual * _best_uplift(units[alike & ~festive], usual[alike & ~festive])
-    festival_uplift = _best_uplift(units[alike & festive], ordinary[alike & festive])
-    for _ in range(4):
-        base = usual * np.where(festive, festival_uplift, 1)
-        uplifts = np.array([_best_uplift(units[depth == i], base[depth == i]) for i in range(len(depths))])
-        festival_uplift = _best_uplift(units[festive], (usual * uplifts[depth])[festive])
-    return Rule(dict(zip(depths.tolist(), uplifts.tolist(), strict=True)), festival_uplift)
+    def uplift(rows: pd.DataFrame, times: float | np.ndarray) -> float:
+        """What `usual * times` must be multiplied by: a quantile of the ratios, in which big sellers count more."""
+        base = (rows["usual"] * times).to_numpy()
+        units, base = rows["units"].to_numpy()[base > 0], base[base > 0]
+        return (
+            float(np.quantile(units / base, quantile, weights=base, method="inverted_cdf"))
+            if len(base)
+            else 1
+        )
+
+    # Most discounts fall in festival weeks, so the festival is measured on rows that share one discount.
+    alike = rows[rows["discount"] == rows["discount"].mode()[0]]
+    festival = uplift(alike.query("days_to_festival < 7"), uplift(alike.query("days_to_festival >= 7"), 1))
+    discounts = {
+        float(depth): uplift(own, np.where(own["days_to_festival"] < 7, festival, 1))
+        for depth, own in rows.groupby("discount")
+    }
+    return Rule(discounts, festival)
 
 
-def _best_uplift(units: np.ndarray, base: np.ndarray) -> float:
-    """The multiplier of `base` that misses `units` by least: a weighted median of their ratios."""
-    units, base = units[base > 0], base[base > 0]
-    if not len(base):
-        return 1.0
-    return float(np.quantile(units / base, 0.5, weights=base, method="inverted_cdf"))
+def fair_rule(demand: pd.DataFrame, quantile: float = 0.5) -> pd.Series:
+    """A forecast for each row of `load_demand()`, from ordinary days' history and each category's own rule."""
+    ordinary = (demand["discount"] == 0) & (demand["days_to_festival"] >= 7)
+    history = add_history(demand.assign(units=demand["units"].where(ordinary)))[HISTORY]
+    # Where no ordinary day is on record yet, the plain average stands in.
+    rows = demand.assign(**history.fillna({"avg_last_28": demand["avg_last_28"]}))
+    forecasts = [
+        fit_rule(own.query("split == 'train'"), quantile)(own) for _, own in rows.groupby("category")
+    ]
+    return pd.concat(forecasts).reindex(demand.index)

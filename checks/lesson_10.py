@@ -4,22 +4,28 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
-from helpers.exercises import memo
+from helpers.data import FEATURES
 from helpers.exercises.authoring import Answer, Wrong, exercise, quick_check, written
 from helpers.exercises.comparing import Mistake, expect
-from helpers.exercises.memo.tomas import tomas_facts
+from helpers.exercises.memo import review
+from helpers.exercises.memo.evidence import KIOSK, gather_evidence
+from helpers.metrics import wape
+from helpers.money import forecast_cost
+
+from . import memo_marks as marks
 
 written(
     "10.w",
     "The faults of a first draft",
     points=[
         "The evidence has no baseline, so 24% could be good or bad. And the festival figure is wrong.",
-        "`store_article_key` only looks important, on training rows. Shuffling it costs next to nothing.",
+        "`store_article_key` only looks important, on training rows. Shuffling it costs almost nothing.",
         "Importance is read as a cause: it doesn't say that more discounts would pay.",
         "The kiosk is left out, and it is the one store that the model harms.",
-        "The rule is turned down for being simple, not for what it would cost.",
-        "Nobody owns the watching, no line is drawn, and retraining orders no bread on the day.",
+        "The rule is rejected for being simple, although it is cheaper than this version of the model.",
+        "Nobody is named to watch it, no line is given, and there is no fallback while it is retrained.",
         "It is written in the analyst's words, for a reader who doesn't know them.",
     ],
 )
@@ -52,9 +58,12 @@ quick_check(
 def _weekly(rng: np.random.Generator) -> pd.Series:
     """Benefits with a lone bad week, a deep dip beside a good week, a week right on zero, and a long run."""
     shape = np.array([4, -2, 5, -9, 1, 6, -1, 0, -3, 7, -2, -4, -3, -5, 3, 8], dtype=float)
-    first = int(rng.integers(20, 40))
-    weeks = pd.RangeIndex(first, first + len(shape), name="week")
-    return pd.Series((shape * rng.uniform(0.8, 1.2, len(shape))).round(2), weeks, name="benefit")
+    return _by_week((shape * rng.uniform(0.8, 1.2, len(shape))).round(2), rng)
+
+
+def _by_week(benefits: ArrayLike, rng: np.random.Generator) -> pd.Series:
+    weekly = pd.Series(benefits, dtype=float, name="benefit").rename_axis("week")
+    return weekly.set_axis(weekly.index + int(rng.integers(20, 40)))
 
 
 def _streaks(bad: pd.Series) -> pd.Series:
@@ -83,8 +92,11 @@ def _as_weeks(got: Any, weekly: pd.Series) -> set[Any]:
     ],
 )
 def fires(answer: Answer, rng: np.random.Generator) -> str:
-    for line, run in (0, 2), (0, 3), (int(rng.integers(2, 6)), 2), (0, 1), (-20, 2):
-        weekly = _weekly(rng)
+    settings = (0, 2), (0, 3), (int(rng.integers(2, 6)), 2), (0, 1), (-20, 2), (-1.5, 4), (20, 3)
+    cases = [(_weekly(rng), line, run) for line, run in settings]
+    # Bad from the first week and up to the last, with ties on a line that isn't zero.
+    cases.append((_by_week([-3, -3, -3, 1.5, 1.5, 1.5, 1.4, -0.1, 1.4], rng), 1.5, 3))
+    for weekly, line, run in cases:
         bad = weekly < line
         streak = _streaks(bad)
         mistakes = {
@@ -99,7 +111,7 @@ def fires(answer: Answer, rng: np.random.Generator) -> str:
             ),
             "averaged": (
                 weekly.rolling(run).mean() < line,
-                "It fires when the weeks' *average* is low, so one dreadful week is enough.",
+                "It fires when the weeks' *average* is low, so one very bad week is enough.",
             ),
             "not-in-a-row": (
                 bad & (bad.cumsum() >= run),
@@ -109,7 +121,11 @@ def fires(answer: Answer, rng: np.random.Generator) -> str:
                 streak.shift(1 - run) >= run,
                 "It fires in the first week of a bad run, when nobody can yet know that a run has begun.",
             ),
-            "fires-once": (streak == run, "It fires once, then falls silent while the bad weeks go on."),
+            "short-start": (
+                weekly.rolling(run, min_periods=1).max() < line,
+                "It fires in the first weeks, before there have been `run` weeks at all.",
+            ),
+            "fires-once": (streak == run, "It fires once, then stays silent while the bad weeks go on."),
         }
         expect(
             _as_weeks(answer(weekly, line, run), weekly),
@@ -136,8 +152,11 @@ def fires(answer: Answer, rng: np.random.Generator) -> str:
     ],
 )
 def tightest_line(answer: Answer, rng: np.random.Generator) -> str:
-    for run in 2, 3, 1:
-        weekly = _weekly(rng) + 10
+    cases = [(_weekly(rng) + shift, run) for shift, run in [(10, 2), (10, 3), (10, 1), (0, 3), (-1, 5)]]
+    # The worst stretch comes first, then last. It has a tie, and begins with the worst week.
+    edge = np.array([-8, -2.5, -2.5, 6, 1, 9, 4]) * rng.uniform(0.8, 1.2)
+    cases += [(_by_week(benefits, rng), 3) for benefits in (edge, edge[::-1])]
+    for weekly, run in cases:
         stretches = np.lib.stride_tricks.sliding_window_view(weekly.to_numpy(), run)
         quiet = [line for line in weekly if not (stretches < line).all(axis=1).any()]
         expect(
@@ -159,8 +178,13 @@ def tightest_line(answer: Answer, rng: np.random.Generator) -> str:
                 stretches.min(axis=1).max(),
                 "That comes from the best stretch of weeks. A rising line meets the worst stretch first.",
             ),
-            otherwise="Raise the line in your head from far below. It stops just as some `run` weeks in a "
-            "row are about to be all below it.",
+            Mistake(
+                "best-week",
+                weekly.max(),
+                "That is the best week of all. Step 1 may be right, but which stretch is the first to fire?",
+            ),
+            otherwise="Imagine the line rising from far below. It must stop just before some `run` weeks in "
+            "a row are all below it.",
         )
     return (
         "That line only just kept quiet in weeks that you have already seen, so new weeks will cross it by "
@@ -168,31 +192,101 @@ def tightest_line(answer: Answer, rng: np.random.Generator) -> str:
     )
 
 
-@exercise("10.3", "The memo's parts", hints=memo.HINTS["parts"], function=False)
+NEEDED = 1  # the WAPE points that a column must cost when shuffled, to count as relied on
+ALLOWED = ["mix", "model", "rule"]
+AGAINST = {
+    "model": "Your prose should say what happens to the store that it harms.",
+    "rule": "It needs a good argument: the rule is cheaper than the first model, but costs more than `plan` by "
+    "many times the upkeep that lesson 09 assumed.",
+    "llm": "How did the language model's forecasts compare with the 28-day average in lesson 09?",
+    "nothing": "Doing nothing keeps the 28-day average. Compare its cost with the other options'. One "
+    "store's trouble is a reason to treat that store differently.",
+}
+
+
+def _evidence() -> tuple[pd.DataFrame, pd.DataFrame, pd.Series]:
+    """The validation rows, the test rows, and the importance of each single column."""
+    rows, importance = gather_evidence()
+    points = importance.set_index("feature")["importance"]
+    return rows[rows["split"] == "valid"], rows[rows["split"] == "test"], points[points.index.isin(FEATURES)]
+
+
+def _groups(rows: pd.DataFrame) -> dict[str, pd.DataFrame]:
+    """The groups besides the stores that a memo might name."""
+    groups = {"whole chain": rows, "festival week": rows[rows["days_to_festival"] < 7]}
+    groups["new products"] = rows[rows["is_new"]]
+    for names in rows["city_name"], rows["size_name"] + " stores", rows["category_name"]:
+        groups |= dict(list(rows.groupby(names)))
+    return groups
+
+
+@exercise("10.3", "The memo's parts", hints=marks.HINTS["parts"], function=False)
 def parts(answer: object, rng: np.random.Generator) -> str:
-    return memo.mark_parts(answer)
+    return marks.mark_parts(answer)
 
 
-@exercise("10.4", "The memo's figures", hints=memo.HINTS["figures"], function=False)
+@exercise("10.4", "The memo's figures", hints=marks.HINTS["figures"], function=False)
 def figures(answer: object, rng: np.random.Generator) -> str:
-    return memo.mark_figures(answer, tomas_facts())
+    valid, test, _ = _evidence()
+    return marks.mark_wapes(
+        answer,
+        test,
+        "the test weeks",
+        other_rows={"the validation weeks": valid},
+        other_tools={f"`{option}`": option for option in ("plan", "mended", "fair_rule", "rule")},
+        groups=["size_name", "city_name", "is_new", "week", "store"],
+    )
 
 
-@exercise("10.5", "What the model relies on", hints=memo.HINTS["reliance"], function=False)
+@exercise("10.5", "What the model relies on", hints=marks.HINTS["reliance"], function=False)
 def reliance(answer: object, rng: np.random.Generator) -> str:
-    return memo.mark_reliance(answer, tomas_facts())
+    decoy = "The forest used it to memorise training rows. What does shuffling it cost on unseen weeks?"
+    return marks.mark_reliance(answer, _evidence()[2], needed=NEEDED, decoys={"store_article_key": decoy})
 
 
-@exercise("10.6", "Where it fails", hints=memo.HINTS["failure"], function=False)
+@exercise("10.6", "Where it fails", hints=marks.HINTS["failure"], function=False)
 def failure(answer: object, rng: np.random.Generator) -> str:
-    return memo.mark_failure(answer, tomas_facts())
+    _, test, _ = _evidence()
+    return marks.mark_failure(answer, test, KIOSK, others=_groups(test))
 
 
-@exercise("10.7", "The memo's trigger", hints=memo.HINTS["trigger"], function=False)
+@exercise("10.7", "The memo's alarm", hints=marks.HINTS["trigger"], function=False)
 def trigger(answer: object, rng: np.random.Generator) -> str:
-    return memo.mark_trigger(answer)
+    return marks.mark_alarm(answer, gather_evidence()[0], KIOSK)
 
 
-@exercise("10.8", "The decision", hints=memo.HINTS["decision"], function=False)
+@exercise("10.8", "The decision", hints=marks.HINTS["decision"], function=False)
 def decision(answer: object, rng: np.random.Generator) -> str:
-    return memo.mark_decision(answer, tomas_facts())
+    return marks.mark_choice(answer, ALLOWED, AGAINST)
+
+
+def _truth() -> dict[str, object]:
+    _, test, points = _evidence()
+    kiosk = test[test["store"] == KIOSK]
+    model, average = (wape(kiosk["units"], kiosk[column]) for column in marks.TOOLS.values())
+    truth: dict[str, object] = {
+        fact: wape(test["units"], test[column]) for fact, column in marks.TOOLS.items()
+    }
+    truth |= {
+        "choice": f"Any of: {', '.join(ALLOWED)}",
+        "relies_on": [f"{name} ({lost:.1f})" for name, lost in points[points >= NEEDED].items()],
+        "fails_at": f"{KIOSK} (WAPE {model:.1f}, against the average's {average:.1f})",
+    }
+    for option in "avg_last_28", "fair_rule", "forecast", "mended", "plan":
+        cost = (
+            forecast_cost(test, forecast=option, price="paid")["total_cost"].item() / test["week"].nunique()
+        )
+        truth[f"{option}, test weeks"] = (
+            f"WAPE {wape(test['units'], test[option]):.1f}, €{round(cost, -3):,.0f} a week"
+        )
+    return truth
+
+
+def show_marker(memo: object) -> None:
+    """Display the memo's facts, their true values and its prose, for the person who marks it."""
+    review(memo, _truth())
+
+
+def self_check(memo: object) -> None:
+    """Display the same view for a learner. The true values appear once the facts' checks pass."""
+    marks.self_check(memo, _truth(), "10.4", "10.5", "10.6", "10.8")

@@ -3,13 +3,13 @@
 #
 # > *"We have ten minutes on Thursday, Tomás, and none of us will open a notebook. One page, please. What do we switch on, who might it hurt, and how will we know when to switch it off?"* (the supply chain team)
 #
-# Nine lessons of analysis change no order until someone acts on them. By the end of this one you will be able to:
+# An analysis changes no order until someone acts on it. By the end of this lesson you can:
 #
 # - find the faults in a memo that sounds expert;
-# - design an alarm for a model, and try it on past weeks before anyone relies on it;
-# - make the case for a decision on one printable page.
+# - design an alarm for a model, and try it on past weeks;
+# - make the case for a decision on one page.
 #
-# Allow about an hour, half of it for writing. Tomás's sales are simulated. The bakery at the end is real.
+# **Time:** two sittings of about 45 minutes each (an estimate). Tomás's sales are simulated.
 
 # %% role="setup"
 import numpy as np
@@ -19,13 +19,15 @@ from helpers import BAKERY_FEATURES, bakery_weeks, by_segment, forecast_cost
 from helpers import make_boosting, wape
 from helpers import chart, plot_segments, show
 from helpers import check, compare, hint, progress, solution
-from helpers.exercises.memo import Memo, export_memo
+from helpers.exercises.lesson_10 import self_check, show_marker
+from helpers.exercises.memo import Alarm, Memo, export_memo
 from helpers.exercises.memo.evidence import KIOSK, gather_evidence
-from helpers.plots.style import BASELINE, HIGHLIGHT, MODEL
+from helpers.plots.style import ACTUAL, BASELINE, HIGHLIGHT, MODEL, MUTED
+from helpers.rule import usual_sales
 
-# The validation and test weeks together, with the forecasts of lessons 01 to 09 made again.
+# The validation and test weeks, with the forecasts of lessons 01 to 09 made again.
 rows, importance = gather_evidence()
-test = rows[rows["split"] == "test"]
+valid, test = (rows[rows["split"] == split] for split in ["valid", "test"])
 
 weekly = by_segment(rows, "week").set_index("week").sort_index()
 store_weeks = by_segment(rows, ["store", "week"]).pivot(
@@ -34,27 +36,43 @@ store_weeks = by_segment(rows, ["store", "week"]).pivot(
 chain_benefit, kiosk_benefit = weekly["benefit"].round(1), store_weeks[KIOSK].round(1)
 
 # %% [markdown]
-# ## The evidence, in three tables
+# ## Sitting 1: the evidence and the alarm
 #
-# First, the options, on the test weeks. `forecast` is Tomás's model and `rule` is lesson 09's spreadsheet rule. `mended` is where lesson 08 ended: the model refitted with Corvela's market days, and the kiosk on the 28-day average. The last column is waste plus lost sales, before any upkeep.
+# ### Three tables
+#
+# **The options.** Tomás chooses on the validation weeks, and then reports the test weeks. The cost is waste plus lost margin, at the prices that customers paid, before any upkeep.
+#
+# | Option | What it is |
+# |:--|:--|
+# | `avg_last_28` | The 28-day average, which the chain uses today |
+# | `fair_rule` | Lesson 09's best rule |
+# | `forecast` | **The model**, as lessons 01 to 08 examined it |
+# | `mended` | The model with Corvela's market days added, and the kiosk on the average |
+# | `plan` | Like `mended`, but trained to order the cheapest quantile, as in lesson 09 |
+
 
 # %%
-options = pd.DataFrame(index=["avg_last_28", "rule", "forecast", "mended"])
-options["wape"] = [wape(test["units"], test[name]) for name in options.index]
-options["euros a week"] = [
-    forecast_cost(test, forecast=name)["total_cost"].item() / test["week"].nunique()
-    for name in options.index
-]
-options.round({"wape": 1, "euros a week": -3})
+def weekly_cost(weeks, option):
+    cost = forecast_cost(weeks, forecast=option, price="paid")["total_cost"].item()
+    return cost / weeks["week"].nunique()
+
+
+names = ["avg_last_28", "fair_rule", "forecast", "mended", "plan"]
+options = pd.DataFrame(index=names)
+options["€ a week, validation"] = [weekly_cost(valid, name) for name in names]
+options["€ a week, test"] = [weekly_cost(test, name) for name in names]
+options = options.round(-3).astype(int)
+options["WAPE, test"] = [wape(test["units"], test[name]) for name in names]
+options.round(1)
 
 # %% [markdown]
-# Second, what the model relies on: the WAPE points lost when a column, or a group of them, is shuffled in the validation weeks.
+# **What the model relies on:** the WAPE points lost when a column, or a group of columns, is shuffled in the validation weeks.
 
 # %%
 importance.set_index("feature")[["importance"]].round(1)
 
 # %% [markdown]
-# Third, how the unmended model serves different groups in the test weeks. As before, **benefit** is the baseline's WAPE minus the model's, so below zero the model does harm.
+# **How the model serves each group** in the test weeks. The [benefit](glossary.md#benefit) is the average's WAPE minus the model's. Below zero, the model does harm.
 
 # %%
 groups = {
@@ -65,22 +83,18 @@ groups = {
     "small stores": test[test["size_name"] == "small"],
     "kiosk": test[test["store"] == KIOSK],
 }
-served = pd.concat(
-    {name: by_segment(group, None) for name, group in groups.items()}
-).droplevel(1)
+served = pd.concat({name: by_segment(own, None) for name, own in groups.items()})
+served = served.droplevel(1)
 served[["wape", "baseline_wape", "benefit"]].round(1)
 
 # %% role="claim"
-assert (
-    options["wape"].is_monotonic_decreasing
-    and options["euros a week"].is_monotonic_decreasing
-)
+assert (options.idxmin() == "plan").all()
 assert list(served.index[served["benefit"] < 0]) == ["kiosk"]
 
 # %% [markdown]
-# ## A first draft
+# ### A first draft
 #
-# Tomás wrote this late one evening. Read it as the team would, with the tables beside you.
+# Tomás wrote this late one evening. Compare it with the tables.
 #
 # > **Results of the demand forecasting analysis**
 # >
@@ -88,11 +102,11 @@ assert list(served.index[served["benefit"] < 0]) == ["kiosk"]
 # >
 # > Its most important features include `store_article_key` and `discount`. This proves that discounts drive sales, so we should run more of them.
 # >
-# > Performance is robust across the chain. A rule-based approach was considered, but is too simplistic. The model should be monitored, and retrained if it degrades.
+# > Performance is robust across the chain. A rule was considered, but is too simple. The model should be monitored, and retrained if it gets worse.
 #
 # ### In your own words (10.w)
 #
-# List its faults, a line each. There are at least six. Some are things that it says, and some are things that it leaves out.
+# List four or more of its faults, in a few words each. Include things that it leaves out.
 
 # %% practice="10.w"
 compare(
@@ -100,20 +114,20 @@ compare(
     """
 ### BEGIN SOLUTION
 It gives no baseline, and its festival figure is far below the table's. It believes the
-key, which costs next to nothing when shuffled, and it reads the discount's importance
-as a cause. "Robust" hides the kiosk. The rule is dismissed without a figure. Nobody is
-named to watch the model, "degrades" can't be measured, and there is nothing to fall
-back on. And the team doesn't know what Poisson boosting or a WAPE is.
+key, which costs almost nothing when shuffled, and it reads the discount's importance as
+a cause. "Robust" hides the kiosk. The rule is rejected without a figure, although it is
+cheaper than this version of the model. Nobody is named to watch the model, "gets worse"
+can't be measured, and there is no fallback. And the team doesn't know what Poisson
+boosting or a WAPE is.
 ### END SOLUTION
 """,
 )
 
 # %% role="claim"
-assert (
-    round(served.loc["whole chain", "wape"]) == 24
-    and served.loc["festival week", "wape"] > 30
-)
+assert round(served.loc["whole chain", "wape"]) == 24
+assert served.loc["festival week", "wape"] > 30
 assert importance.set_index("feature").loc["store_article_key", "importance"] < 0.5
+assert (options.loc["fair_rule"] < options.loc["forecast"]).iloc[:2].all()
 
 # %% [markdown]
 # ### Quick check 10.a
@@ -122,7 +136,7 @@ assert importance.set_index("feature").loc["store_article_key", "importance"] < 
 #
 # 1. "Discounts raise our sales about as much as festivals do, so run more of them."
 # 2. "Recent sales explain a seventh of our demand, so keep those records clean."
-# 3. "The forecast leans on planned discounts, so enter them a week ahead."
+# 3. "The forecast relies on planned discounts, so enter them a week ahead."
 # 4. "Rain makes no difference to what our customers buy, so ignore the weather."
 
 # %% practice="10.a"
@@ -134,16 +148,48 @@ check(
 )
 
 # %% [markdown]
-# ## An alarm that means something
+# ### An alarm for the model
 #
-# The draft's last sentence is the hardest to mend. "If it degrades" needs to become a **trigger**: a measure, a line that it must not cross, and a stretch of time. When the trigger fires, the team turns to a fallback, as the kiosk did in lesson 07.
+# Customers and products change, so a model can become worse over time. This is called **[drift](glossary.md#drift)**. Measuring the model regularly while it is in use is **[monitoring](glossary.md#monitoring)**.
 #
-# Tomás tries the obvious one: *if a week's WAPE is above 30%, go back to the 28-day average.* You can try a trigger on past weeks, just as you would a model. Before you run the cell, guess: how often will it fire, and would the team be glad that it had?
+# "If it gets worse" must become a **[trigger](glossary.md#trigger)**, or alarm: a measure, a line, and a number of weeks. When the trigger *fires*, the team changes to a **[fallback](glossary.md#fallback)**: a simpler forecast that is always ready.
 
-# %%
+# %% role="figure"
+example = pd.Series([6, 4, -2, 5, -1, -4, -3, -5, np.nan, np.nan], index=range(1, 11))
+axes = chart(
+    "A trigger waits for several bad weeks in a row, so help comes late",
+    x="Week (an invented store)",
+    y="Benefit (WAPE points)",
+)
+good, bad = example[example >= 0], example[example < 0]
+axes.bar(good.index, good, color=MODEL)
+axes.bar(bad.index, bad, color=HIGHLIGHT, hatch="//")
+for week, count in {3: 1, 5: 1, 6: 2, 7: 3, 8: 4}.items():
+    axes.text(week, example[week] - 0.3, f"bad {count}", ha="center", va="top")
+axes.axhline(0, color=ACTUAL, linestyle=":")
+axes.text(0.5, -0.3, "the line", va="top")
+axes.axvspan(8.5, 10.5, color=MUTED, alpha=0.25, linewidth=0)
+axes.text(9.5, 1, "The fallback's\norders arrive", ha="center")
+for text, point, place in [
+    ("A good week\nresets the count", (4, 5), (3.6, 7.2)),
+    ("Third in a row:\nthe trigger fires", (7, 0), (5.9, 2.4)),
+    ("Week 8 was\nalready ordered", (8, 0), (7.5, 5.6)),
+]:
+    axes.annotate(text, point, place, ha="center", arrowprops={"arrowstyle": "->"})
+axes.set(xticks=example.index, xlim=(0.4, 10.5), ylim=(-6.8, 9.8))
+show(
+    "A timeline of one store's weekly benefit. One bad week, week 3, fires nothing. "
+    "Weeks 5, 6 and 7 are below the line, so the trigger fires in week 7. Week 8 was "
+    "already ordered, and the fallback's orders arrive from week 9."
+)
+
+# %% [markdown]
+# Tomás's first idea is: *if a week's WAPE is above 30%, go back to the 28-day average.* You can try a trigger on past weeks, as you would a model. The option is already chosen, so he uses all 20 weeks. Guess first: when will it fire?
+
+# %% role="figure"
 alarms = weekly[weekly["wape"] > 30]
 axes = chart(
-    "The alarm fires in the very weeks when the model helps most",
+    "This alarm fires in festival weeks, when the average is far worse",
     x="Week",
     y="WAPE (%)",
 )
@@ -161,17 +207,15 @@ show(
 )
 
 # %% role="claim"
-assert (
-    set(alarms.index) == set(rows.loc[rows["days_to_festival"] < 7, "week"])
-    and len(alarms) == 2
-)
-assert set(alarms.index) == set(chain_benefit.nlargest(2).index)
+_fired = weekly[weekly["wape"] > 30]
+assert set(_fired.index) == set(rows.loc[rows["days_to_festival"] < 7, "week"])
+assert len(_fired) == 2 and (_fired["benefit"] > 15).all()
 assert (kiosk_benefit < 0).all() and (chain_benefit > 0).all()
 
 # %% [markdown]
-# It fires in both festival weeks, and sends the team back to a forecast that has just done far worse. A high WAPE says that the *week* was hard. The benefit says whether the *model* was any use, because the baseline had the same week to face.
+# A high WAPE says that the *week* was hard. It doesn't say that another forecast would have been better.
 #
-# The alarm also missed something. The model lost to the average at the kiosk in every one of these weeks, and the chain's figure never showed it.
+# This alarm also misses something. At the kiosk, the model lost to the average in every one of these weeks.
 #
 # ### Quick check 10.b
 #
@@ -193,11 +237,18 @@ check(
 # %% [markdown]
 # ### Exercise 10.1: when does the trigger fire?
 #
-# One store's benefit jumps about from week to week, so a trigger should wait for several bad weeks in a row. Write `fires(benefit, line, run)`. `benefit` is a Series with one value a week, in order, indexed by week number. Return the list of weeks in which the trigger fires.
+# To look at several weeks in a row, pandas has `rolling`. It takes each value together with those just before it. Then `.sum()`, `.min()` or `.max()` gives one number for each such stretch. In a sum, True counts as 1.
+
+# %%
+toy = pd.Series([2, 7, 4, 1, 3], index=[20, 21, 22, 23, 24])
+pd.DataFrame({"toy": toy, "toy.rolling(3).sum()": toy.rolling(3).sum()})
+
+# %% [markdown]
+# Write `fires(benefit, line, run)`. `benefit` is a Series with one value a week, in order, indexed by week number. Return the list of weeks in which the trigger fires.
 #
 # 1. Call a week *bad* if its benefit is below `line`. Exactly on the line is not bad.
 # 2. The trigger fires in each week that ends `run` bad weeks in a row. If weeks 20, 21 and 22 are bad and `run` is 2, it fires in weeks 21 and 22.
-# 3. A loop will do. So will `series.rolling(run)`, which takes each value with the `run - 1` before it, and has `.sum()`, `.min()` and `.max()`.
+# 3. `benefit.index[condition].tolist()` lists the weeks where a condition is True.
 
 
 # %% answer="10.1"
@@ -220,39 +271,42 @@ check("10.1", fires, seed=6029)
 ### END HIDDEN TESTS
 
 # %% [markdown]
-# How many weeks should it wait? Every other store gains from the model over these weeks as a whole, so count an alarm there as a false one. Here is what each choice of `run` would have done, with the line at zero.
+# How long should it wait? Every store but the kiosk gains from the model over the 20 weeks as a whole, so we count an alarm there as a **[false alarm](glossary.md#false-alarm)**. `Alarm(...).trial(rows)` gives True or False for each week and store.
 
 # %%
-others = store_weeks.drop(columns=KIOSK)
-# An x for each bad week.
-spells = ["".join(np.where(others[store] < 0, "x", " ")) for store in others]
-false_alarms = pd.Series(
-    {run: sum("x" * run in spell for spell in spells) for run in range(1, 6)}
-)
-false_alarms.rename_axis("run").to_frame(f"stores with a false alarm, of {len(spells)}")
+false_alarms = {}
+for run in [1, 2, 3, 4, 5]:
+    fired = Alarm(measure="benefit", per="store", line=0, weeks=run).trial(rows)
+    false_alarms[run] = fired.drop(columns=KIOSK).any().sum()
+pd.Series(false_alarms).rename_axis("run").to_frame("stores with a false alarm, of 19")
 
 # %% role="claim"
-assert (by_segment(rows[rows["store"] != KIOSK], "store")["benefit"] > 0).all()
-assert false_alarms[1] > len(spells) / 2 and false_alarms[3] <= false_alarms[1] / 3
-assert false_alarms.is_monotonic_decreasing
+_others = by_segment(rows[rows["store"] != KIOSK], "store")["benefit"]
+assert len(_others) == 19 and (_others > 0).all() and len(weekly) == 20
+assert false_alarms[1] > 19 / 2 and false_alarms[3] <= false_alarms[1] / 3
 
 # %% [markdown]
-# A trigger that waits for one week fires in most stores, and the team would soon ignore it. One that waits longer is quieter, but a store that really is harmed pays for every week of the wait. No choice is free, so a memo should say which it made.
+# A trigger that waits one week fires in most stores, and the team would soon ignore it. A longer wait gives fewer false alarms, but a harmed store pays for every week of it.
 #
 # ### Exercise 10.2: how tight can the line be?
 #
-# You can move the line as well as the wait. A higher line warns sooner. Write `tightest_line(benefit, run)`, which returns one number: the **highest** line at which the trigger of 10.1 would never have fired. You don't need `fires` for it.
+# A higher line warns sooner. Write `tightest_line(benefit, run)`, which returns the **highest** line at which the trigger would never have fired.
 #
-# 1. Think of one stretch of `run` weeks, say with benefits of 2, 7 and 4. How high can the line go before all three are below it?
-# 2. Find that height for every stretch of `run` weeks in a row.
-# 3. Return the height that keeps all the stretches quiet.
+# 1. Think of one stretch of three weeks, with benefits of 2, 7 and 4. A line at 5 doesn't fire. How high can the line go without firing? Find that height for every stretch.
+# 2. Return the highest line at which *no* stretch fires. For `toy` with a `run` of 3, it is 4.
 
 
 # %% answer="10.2"
 def tightest_line(benefit, run):
     """The highest line that `benefit` is never below for `run` weeks in a row."""
+    stretches = benefit.rolling(run)
+    # Step 1. Set `heights` to stretches.min(), stretches.mean() or stretches.max().
     ### BEGIN SOLUTION
-    return benefit.rolling(run).max().min()
+    heights = stretches.max()
+    ### END SOLUTION
+    # Step 2. Return one of those heights.
+    ### BEGIN SOLUTION
+    return heights.min()
     # Why: a stretch fires only once the line is above its best week, and the stretch
     # with the lowest best week is the first to fire.
     ### END SOLUTION
@@ -266,107 +320,149 @@ check("10.2", tightest_line)
 check("10.2", tightest_line, seed=3391)
 ### END HIDDEN TESTS
 
+# %% role="claim"
+assert tightest_line(toy, 3) == 4
+
 # %% [markdown]
-# **Where a trigger fails.** It is always late, since it needs the sales to come in first. It sees only the groups that you told it to watch. And if bad data spoils the model and the baseline alike, the benefit may not move at all, so someone should still glance at the WAPE and the bias.
+# **Where a trigger fails.** It is always late, and sees only the groups that it watches. It is tuned on past weeks, so new weeks may give more false alarms. And bad data can spoil the model and the average together, leaving the benefit unchanged, so someone should still look at the WAPE.
 #
-# ## Your memo
+# ## Break
 #
-# Now write the page. Put the decision first, since some readers will stop there. Use the team's words: "misses by 24 units for every 100 sold" needs no glossary. Aim for 300 words; the page holds 500.
+# Save your notebook. When you return, select the next cell and choose **Run > Run All Above Selected Cell**.
 #
-# | Part | The question that it answers |
+# ## Sitting 2: your memo
+#
+# Put the decision first, since some readers will stop there. Use the team's words: "misses by 10 units for every 100 sold" needs no glossary. Aim for 250 words, in any language that your reader knows.
+#
+# A memo has **facts**, which the checks mark, and **prose**, which only a person reads. The facts are about the model as you have examined it (`forecast`), even if you recommend a later version.
+#
+# | Fact | What to type |
+# |:--|:--|
+# | `choice` | `"model"`, `"mix"` (a model, with a simpler tool for part of the job), `"rule"`, `"llm"` or `"nothing"`. More than one can be right |
+# | `model_wape`, `baseline_wape` | The WAPE of `forecast` and of `avg_last_28`, for the whole chain in the test weeks |
+# | `relies_on` | A list of one to four columns that the model relies on, such as `["one", "other"]` |
+# | `fails_at` | The name of the group that the model harms, in quotes |
+# | `alarm` | An `Alarm(measure=..., per=..., line=..., weeks=...)`. `measure` is `"benefit"`, `"wape"` or `"bias"`, and `per` is `"chain"`, `"store"` or `"product"`. It must find that group, with false alarms in no more than a third of the others |
+#
+# | Prose | The question that it answers |
 # |:--|:--|
 # | `title` | What should we do, in one line? |
-# | `choice` | One word: `"model"`, `"mix"` (the model, with a simpler tool for part of the job), `"rule"`, `"llm"` or `"nothing"` |
-# | `decision` | What changes, and where? More than one decision can be right. |
-# | `evidence` | How far out is the model overall, and how far out is the baseline? Give both in percent, or per 100 sold. |
-# | `reliance` | What does the model rely on? Add one column's name in brackets, for the check. |
-# | `failure` | Where does it do harm, and who pays? Call the group what the table does. |
+# | `decision` | What changes, and where? |
+# | `evidence` | How much better is it than what we do today? |
+# | `reliance` | What does the model need from us? |
+# | `failure` | Where does it do harm, and who pays? |
 # | `rejected` | What else could we do, and why not? |
 # | `fallback` | What do we order from when the model can't be used? |
 # | `owner` | Who watches it? |
-# | `trigger` | Which measure, past what line, for how long? |
+# | `trigger` | What happens when the alarm fires? |
 #
-# Replace the dots in each part with plain sentences, and keep the quotes. Take your figures from the tables above or from earlier lessons, and name what each is about. If you ran an experiment of your own, put its results in `notes`, which only a person reads. Read the rubric under the cell before you start.
+# Replace each `...` and keep the brackets and quotes around it. Prose can quote a fact: `{model_wape}` prints as the number that you typed. Read the rubric under the cell before you start.
 
 # %% manual="10.m" points=6
 memo = Memo(
     author="",  # your name, if you like
-    title="""
-    ### BEGIN SOLUTION
-    Order from the model, but leave the kiosk as it is
-    ### END SOLUTION
-    """,
+    # The facts
     choice="""
     ### BEGIN SOLUTION
     mix
     ### END SOLUTION
     """,
+    model_wape=(
+        ### BEGIN SOLUTION
+        23.9
+        ### END SOLUTION
+    ),
+    baseline_wape=(
+        ### BEGIN SOLUTION
+        35.3
+        ### END SOLUTION
+    ),
+    relies_on=(
+        ### BEGIN SOLUTION
+        ["size_band", "avg_last_28", "discount", "days_to_festival"]
+        ### END SOLUTION
+    ),
+    fails_at=(
+        ### BEGIN SOLUTION
+        "Alvora Station kiosk"
+        ### END SOLUTION
+    ),
+    alarm=(
+        ### BEGIN SOLUTION
+        Alarm(measure="benefit", per="store", line=0, weeks=3)
+        ### END SOLUTION
+    ),
+    # The prose
+    title="""
+    ### BEGIN SOLUTION
+    Order from the retrained model, but leave the kiosk as it is
+    ### END SOLUTION
+    """,
     decision="""
     ### BEGIN SOLUTION
     From Monday, order from the model in every store but the station kiosk, which keeps
-    the 28-day average. Use the version that knows Corvela's market days.
+    the 28-day average. Use the version that knows Corvela's market days, and orders a
+    little low because waste costs us more than a lost sale.
     ### END SOLUTION
     """,
     evidence="""
     ### BEGIN SOLUTION
-    In ten weeks that played no part in building it, today's average missed by 35 units
-    for every 100 sold. This plan missed by 23. That is about €45,000 a week less in
-    waste and lost sales, if all leftovers are thrown away. The gain is largest around
-    festivals, and small in a quiet week.
+    In the last ten weeks, today's average missed by {baseline_wape} units for every 100
+    sold, and my first model by {model_wape}. This plan missed by 21. It would have
+    saved about €49,000 a week, if all leftovers are thrown away.
     ### END SOLUTION
     """,
     reliance="""
     ### BEGIN SOLUTION
-    Recent sales, the store's size (size_band), planned discounts and the festival
-    calendar. So discounts must be entered a week ahead. None of this tells us whether a
-    discount pays.
+    Recent sales, the store's size, planned discounts and the festival calendar. So
+    enter discounts a week ahead.
     ### END SOLUTION
     """,
     failure="""
     ### BEGIN SOLUTION
-    At the kiosk the model missed by 45 in 100 and the average by 40, and it lost in
-    every week. The chain would never notice, but the kiosk's manager would throw more
-    away and be blamed for it.
-
-    New products are missed by about 51 in 100. That still beats the average, but buyers
-    should look over those orders.
+    At the kiosk the model lost to the average in every week. Its manager would throw
+    more away, and be blamed. Elsewhere, ordering low means that more customers meet an
+    empty shelf. I counted the lost sale, but not a lost customer.
     ### END SOLUTION
     """,
     rejected="""
     ### BEGIN SOLUTION
-    A spreadsheet rule is the best rival, at 27 in 100, and far cheaper to keep up. But
-    its extra misses cost about €10,000 a week, so I would switch only if the model's
-    upkeep came near that. A small language model did much worse than the average.
+    A spreadsheet rule beats my first model on cost, but costs about €11,000 a week more
+    than this plan. I would choose it if the model's upkeep, assumed to be under €800 a
+    week, came near that.
     ### END SOLUTION
     """,
     fallback="""
     ### BEGIN SOLUTION
-    The 28-day average keeps running. Any store can go back to it the same day, and all
-    do if a forecast is late.
+    The spreadsheet rule keeps running. Stores order from it if a forecast is late.
     ### END SOLUTION
     """,
     owner="""
     ### BEGIN SOLUTION
-    The demand planner checks each store every Monday. Tomás investigates within the
-    week.
+    The demand planner checks each store every Monday.
     ### END SOLUTION
     """,
     trigger="""
     ### BEGIN SOLUTION
-    A store goes back to the average if the model misses by more than the average there
-    for three weeks running. Expect a false alarm every month or two: waiting longer
-    would keep a harmed store paying.
+    If the model loses to the average in a store for three weeks in a row, the store
+    changes to the rule or the average, whichever did better there. Tomás then looks for
+    the cause. With my first model, this gave false alarms in three stores in 20 weeks.
     ### END SOLUTION
     """,
-    notes="",
+    notes="",  # your own workings, which stay off the printed page
 )
 memo
 
 # %% role="claim"
-_euros = options["euros a week"]
-assert abs(_euros["avg_last_28"] - _euros["mended"] - 45_000) < 2_000
-assert abs(_euros["rule"] - _euros["mended"] - 10_000) < 1_500
-assert 2 <= false_alarms[3] <= 5
+_euros = options["€ a week, test"]
+assert abs(weekly_cost(test, "avg_last_28") - weekly_cost(test, "plan") - 49_000) < 800
+assert abs(weekly_cost(test, "fair_rule") - weekly_cost(test, "plan") - 11_000) < 800
+assert _euros["fair_rule"] < _euros["forecast"] and 40_000 / 52 < 800
+assert round(options["WAPE, test"]["plan"]) == 21 and false_alarms[3] == 3
+assert (test["cost"] > test["paid"] - test["cost"]).mean() > 0.75
+assert (test["plan"] < test["units"]).mean() > (
+    test["avg_last_28"] < test["units"]
+).mean()
 _waste = [
     forecast_cost(groups["kiosk"], forecast=_name)["waste_cost"].item()
     for _name in ("forecast", "avg_last_28")
@@ -378,84 +474,91 @@ assert _waste[0] > _waste[1]
 # %% [markdown]
 # ### What a program can check
 #
-# Six checks give a mark each. They ask whether the parts are there, the error figures true, the right columns and group named, the trigger measurable, and the choice allowed by the evidence. They match words, and can misread you: if one refuses something true, say it more plainly. After an edit, run the memo's cell again before you run them.
+# Six checks give a mark each. The first sees that each part is written and that the page fits. The others compare your facts with the data. **No program reads your prose.** After an edit, run the memo's cell again before you run them.
 
 # %% test="10.3" points=1
+### BEGIN HIDDEN TESTS
+show_marker(memo)
+### END HIDDEN TESTS
 check("10.3", memo)  # the parts
 
 # %% test="10.4" points=1
-check("10.4", memo)  # the figures
+check("10.4", memo)  # model_wape and baseline_wape
 
 # %% test="10.5" points=1
-check("10.5", memo)  # what the model relies on
+check("10.5", memo)  # relies_on
 
 # %% test="10.6" points=1
-check("10.6", memo)  # where it fails
+check("10.6", memo)  # fails_at
 
 # %% test="10.7" points=1
-check("10.7", memo)  # the trigger
+check("10.7", memo)  # alarm
 
 # %% test="10.8" points=1
-check("10.8", memo)  # the decision
+check("10.8", memo)  # choice
+
+# %% [markdown]
+# ### Check the prose yourself
+#
+# Here is your prose beside your facts, with a list of things to look for. Use it with the rubric. If you can, also give the page to someone who hasn't taken this course, and ask what they would do on Monday.
+
+# %%
+self_check(memo)
 
 # %% [markdown]
 # ### Print it
 #
-# A page has room for one figure, so its title should make your point. Change this one if your memo makes another. The cell saves `10_memo.html` beside this notebook: one file, which you can send or print.
+# The page has room for one figure, and its title should make your point. Change the title if your memo makes another. The cell saves `10_memo.html` beside this notebook.
 
 # %%
 figure = plot_segments(
     served.drop("festival week").rename_axis("group").reset_index(),
     "benefit",
-    title="The model helps the chain, and harms the kiosk",
+    title="The model beats the average for the chain, and loses at the kiosk",
 )
 figure.set_xlabel("Fewer units missed than with the 28-day average, per 100 sold")
-description = "The model's benefit for five groups, with intervals. Only the kiosk's is below zero."
+description = "The model's benefit for five groups. Only the kiosk's is below zero."
 show(description)
 export_memo(memo, "10_memo.html", figure=figure, alt=description)
 
 # %% [markdown]
-# ### Mark it yourself
-#
-# The checks can't tell whether a memo is any good: the weak one below has every part, and no false figure. Read all three, then mark yours by the rubric above. Better still, give the page to someone who hasn't taken this course, and ask them what they would do on Monday.
-
-# %% [markdown] include="helpers/exercises/memo/examples.md"
-
-# %% [markdown]
-# ## On real sales
-#
-# Would watching each store be as noisy in the real bakery? Count the weeks in which each store's benefit is below zero.
-
-# %%
-bakery_train, bakery = bakery_weeks()
-bakery_model = make_boosting().fit(bakery_train[BAKERY_FEATURES], bakery_train["units"])
-bakery = bakery.assign(
-    forecast=bakery_model.predict(bakery[BAKERY_FEATURES]),
-    week=(bakery["date"] - bakery["date"].min()).dt.days // 7,
-)
-real = by_segment(bakery, ["store", "week"])
-bad_weeks = (real["benefit"] < 0).groupby(real["store"]).sum()
-bad_weeks.value_counts().sort_index().rename_axis(
-    f"bad weeks, of {real['week'].nunique()}"
-).to_frame("stores")
-
-# %% role="claim"
-_smallest = real[real["store"] == bad_weeks.idxmax()].sort_values("week")
-assert (_smallest["benefit"].rolling(3).max() < 0).any()
-assert (bad_weeks == 0).mean() > 0.5 and bad_weeks.isin([1, 2]).sum() >= 4
-assert list(bad_weeks.index[bad_weeks >= 6]) == [
-    bakery.groupby("store")["units"].sum().idxmin()
-]
-
-# %% [markdown]
-# Most stores never have a bad week, and several have one or two. One has hardly any other kind: the smallest, which lesson 07 picked out. A trigger that waits a few weeks would find it too.
-#
 # ## What Tomás tells the team
 #
-# > *"Here is the page. If you read one line, read the first. If you disagree, the figures that would change my mind are on it too. And please put a name beside the trigger before we leave this room."*
+# > *"Here is the page. If you read only one line, read the first. If you disagree, the figures that would change my mind are on it too. And please agree who watches the alarm before we leave this room."*
 
 # %%
 progress(10)
 
 # %% [markdown]
-# That ends Tomás's story, whose data was made to have answers. In [lesson 11](11_a_real_bakery.ipynb) you do the whole job on sales that nobody prepared for you.
+# That ends Tomás's story, whose data was made to have answers. In [lesson 11](11_a_real_bakery.ipynb) you do the whole job on real sales.
+#
+# ## Going further
+#
+# Nothing here is marked.
+#
+# ### An alarm is only as strict as its baseline
+#
+# This is the real bakery's data, on days with sales. We count the stores that have a bad week, first against the 28-day average, and then against a one-line rule: the median of the three history columns.
+
+# %%
+bakery_train, bakery = bakery_weeks()
+bakery_model = make_boosting().fit(bakery_train[BAKERY_FEATURES], bakery_train["units"])
+bakery = bakery.assign(
+    forecast=bakery_model.predict(bakery[BAKERY_FEATURES]), rule=usual_sales(bakery)
+)
+open_days = bakery[bakery.groupby(["store", "date"])["units"].transform("sum") > 0]
+
+one_bad_week = Alarm(measure="benefit", per="store", line=0, weeks=1)
+with_a_bad_week = {
+    rival: one_bad_week.trial(open_days, baseline=rival).any().sum()
+    for rival in ["avg_last_28", "rule"]
+}
+pd.Series(with_a_bad_week).to_frame(f"stores, of {bakery['store'].nunique()}")
+
+# %% role="claim"
+assert with_a_bad_week["rule"] > max(with_a_bad_week["avg_last_28"], 0.8 * 35)
+
+# %% [markdown]
+# Against the rule, most stores have a bad week. So a quiet alarm may only mean that its baseline is weak. Tomás's planner should watch the benefit over the fallback too.
+
+# %% [markdown] include="helpers/exercises/memo/examples.md"

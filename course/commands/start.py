@@ -1,18 +1,25 @@
 """`course start`: give the learner their own copy of the lessons, and open JupyterLab on it."""
 
 import argparse
-import json
 import os
+import sysconfig
 from pathlib import Path
 
-from course.notebooks.files import WELCOME, untouched, write
-from course.terminal import Refusal
+from course.lms.archive import Unreadable
+from course.notebooks.files import GLOSSARY, WELCOME, WORK_FOLDER, back_up, untouched, write
+from course.notebooks.lesson import Lesson
+from course.notebooks.reading import read_notebook
+from course.notebooks.repairing import lesson_of, repair
+from course.terminal import Refusal, printable
 from helpers.setting import LESSONS, SOLUTIONS
+
+# JupyterLab's settings for a learner: Markdown opens rendered, and there are no instructor's menus or news.
+LAB_SETTINGS = Path(__file__).parents[1] / "lab"
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "folder", nargs="?", default="my-work", type=Path, metavar="DIR", help="default: my-work"
+        "folder", nargs="?", default=WORK_FOLDER, type=Path, metavar="DIR", help=f"default: {WORK_FOLDER}"
     )
     parser.add_argument(
         "--no-launch", action="store_true", help="copy the lessons, but don't open JupyterLab"
@@ -24,7 +31,7 @@ def run(arguments: argparse.Namespace) -> int:
     if folder in (LESSONS, SOLUTIONS):
         raise Refusal(f"The course regenerates {folder.name}/. Choose a folder of your own, such as my-work.")
     for note in copy_lessons(LESSONS, folder):
-        print(note)
+        print(printable(note))
     print(f"Your lessons are in {folder}", flush=True)
     if not arguments.no_launch:
         _launch(folder)
@@ -32,41 +39,49 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def copy_lessons(lessons: Path, folder: Path) -> list[str]:
-    """Copy or update each lesson. One that was worked in is kept, and its update is put beside it."""
+    """Copy or update each lesson. One that was worked in is rebuilt around that work."""
     notes = []
-    for lesson in sorted(lessons.glob("*.ipynb")):
-        text, own = lesson.read_text(encoding="utf-8"), folder / lesson.name
-        if own.exists() and not untouched(own):
-            version = json.loads(text)["metadata"]["course"]["fingerprint"]
-            if version.encode() in own.read_bytes():
-                continue
-            own = own.with_stem(f"{lesson.stem} (update {version[:6]})")
-            if own.exists():
-                continue
-            notes.append(f"{lesson.name} has been updated. Yours is untouched; the new one is {own.name}.")
-        write(own, text)
+    for path in sorted(lessons.glob("*.ipynb")):
+        own = folder / path.name
+        if not own.exists() or untouched(own):
+            write(own, path.read_bytes())
+        else:
+            notes += _update(own, path)
+    for glossary in lessons.glob(GLOSSARY):
+        own = folder / GLOSSARY
+        if own.exists() and own.read_bytes() != glossary.read_bytes():  # it may have notes in it
+            back_up(own, folder)
+        write(own, glossary.read_bytes())
     return notes
 
 
-def _without_news(handler: object, page: dict[str, list[str]]) -> dict[str, list[str]]:
-    """JupyterLab's page settings, less the plug-in that asks about news and checks for updates."""
-    return page | {
-        "disabledExtensions": [*page["disabledExtensions"], "@jupyterlab/apputils-extension:announcements"]
-    }
+def _update(own: Path, path: Path) -> list[str]:
+    newest = Lesson.load(path, path)
+    try:
+        notebook = read_notebook(own.read_bytes())
+        lesson = lesson_of(notebook, [newest])
+    except Unreadable as fault:
+        fresh = own.with_stem(f"{own.stem} (update {newest.fingerprint[:6]})")
+        if fresh.exists():
+            return []
+        write(fresh, path.read_bytes())
+        return [f"{own.name} {fault}. It is untouched, and the lesson is beside it, as {fresh.name}."]
+    return [] if notebook.metadata.course.fingerprint == lesson.fingerprint else repair(own, lesson)
 
 
 def _launch(folder: Path) -> None:
     from jupyterlab.labapp import LabApp  # slow to import, and --no-launch doesn't need it
 
     os.chdir(folder)
-    server = LabApp.initialize_server(
+    # So that `!course repair` works in a cell, whether or not this environment was activated.
+    os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
+    LabApp.launch_instance(
         argv=[
             f"--ServerApp.root_dir={folder}",
             f"--LabApp.default_url=/lab/tree/{WELCOME}.ipynb",
+            f"--LabApp.app_settings_dir={LAB_SETTINGS}",
             "--ServerApp.ip=127.0.0.1",
             "--ServerApp.allow_root=True",
             "--LabApp.extension_manager=readonly",  # the usual one goes to the network
         ]
     )
-    server.web_app.settings["page_config_hook"] = _without_news
-    server.start()

@@ -1,7 +1,11 @@
 """The course's notebooks as files: finding them, running them, and telling whether one was worked in."""
 
 import hashlib
+import itertools
 import json
+import os
+import stat
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +13,8 @@ from course.notebooks.outcomes import exercise_of
 from course.terminal import Refusal
 
 WELCOME = "00_welcome"
+WORK_FOLDER = "my-work"
+BACKUPS = "backups"
 GLOSSARY = "glossary.md"  # lessons link to it, so it goes wherever they go
 FORMAT = 2  # of notebooks and classrooms. Those that name none are format 1
 
@@ -16,6 +22,11 @@ FORMAT = 2  # of notebooks and classrooms. Those that name none are format 1
 def graded(folder: Path) -> list[Path]:
     """The notebooks in `folder` that carry marks: all but the welcome page."""
     return sorted(path for path in folder.glob("[0-9][0-9]_*.ipynb") if path.stem != WELCOME)
+
+
+def digest_of(source: str) -> str:
+    """What ends the id of a lesson's prose or demonstration, so that any release can tell if it was edited."""
+    return hashlib.sha256(source.encode()).hexdigest()[:8]
 
 
 def fingerprint(notebook: dict[str, Any]) -> str:
@@ -30,6 +41,34 @@ def exercises(cells: list[Any]) -> str:
     return " ".join(exercise_of(mark["grade_id"]) for mark in marks if mark.get("grade"))
 
 
+def checksum(source: str, cell_type: str, about: dict[str, Any]) -> str:
+    """nbgrader's digest of a cell. Its own function takes a second to import, and fails on damaged metadata."""
+    grade, solution, points = about.get("grade"), about.get("solution"), about.get("points")
+    parts = [source, cell_type, grade, solution, not solution, about.get("grade_id")]
+    if grade:
+        parts.append(f"{points}.0" if isinstance(points, int) else points)
+    return hashlib.md5("".join(map(str, parts)).encode(errors="replace"), usedforsecurity=False).hexdigest()
+
+
+def stamp(lesson: dict[str, Any]) -> None:
+    """Record in a learner's copy what it holds now, so that later changes can be told."""
+    for cell in lesson["cells"]:
+        if "checksum" in (about := cell["metadata"].get("nbgrader", {})):
+            about["checksum"] = checksum(cell["source"], cell["cell_type"], about)
+    held = {"exercises": exercises(lesson["cells"]), "fingerprint": fingerprint(lesson)}
+    lesson["metadata"]["course"].update(held)
+
+
+def back_up(path: Path, folder: Path) -> Path:
+    """Copy a file into `folder`'s backups, under a name that tells when. No backup replaces another."""
+    (folder / BACKUPS).mkdir(exist_ok=True)
+    when = f"{datetime.now():%Y-%m-%d %H.%M}"
+    names = (f"{path.stem} ({when}{f', {n}' if n > 1 else ''}){path.suffix}" for n in itertools.count(1))
+    copy = next(folder / BACKUPS / name for name in names if not (folder / BACKUPS / name).exists())
+    write(copy, path.read_bytes())
+    return copy
+
+
 def untouched(path: Path) -> bool:
     """Whether `path` is a lesson just as some release made it: never edited, and never run."""
     try:
@@ -40,15 +79,38 @@ def untouched(path: Path) -> bool:
         return False
 
 
-def write(path: Path, text: str) -> bool:
+def write(path: Path, content: str | bytes) -> bool:
     """Replace the file in one step, so that an interruption can't leave half of it. True if it changed."""
-    if path.exists() and path.read_bytes() == text.encode():
+    data = content.encode() if isinstance(content, str) else content
+    if path.exists() and path.read_bytes() == data:
         return False
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".{path.name}.partial")
-    partial.write_bytes(text.encode())
-    partial.replace(path)
+    try:
+        partial.write_bytes(data)
+        if path.exists() and not os.access(path, os.W_OK):  # as nbgrader leaves it, and Windows won't replace
+            path.chmod(path.stat().st_mode | stat.S_IWUSR)
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
     return True
+
+
+def located(name: Path) -> Path:
+    """The notebook that a learner means by its path, or by a lesson's number or name: here, or in my-work."""
+    if name.is_file():
+        return name
+    for folder in (Path(), Path(WORK_FOLDER)):
+        found = [path for path in sorted(folder.glob("*.ipynb")) if _is_called(path, str(name))]
+        if len(found) > 1:
+            raise Refusal(f"{name} could be {' or '.join(map(str, found))}. Give the file's name.")
+        if found:
+            return found[0]
+    raise Refusal(f"{name} is not a file. Give the notebook that you worked in, or its lesson's number.")
+
+
+def _is_called(path: Path, name: str) -> bool:
+    return name in (path.name, path.stem) or name.isdigit() and path.name.startswith(f"{name.zfill(2)}_")
 
 
 def require_solutions(folder: Path) -> None:

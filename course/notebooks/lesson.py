@@ -10,7 +10,7 @@ from pathlib import Path
 
 from nbformat import NotebookNode, v4
 
-from course.notebooks.files import fingerprint
+from course.notebooks.files import exercises, fingerprint
 from course.notebooks.names import names
 
 MARKER = re.compile(r"^ *#+ *Exercise +(\d+)\.(\w+) *$", re.MULTILINE | re.IGNORECASE)
@@ -72,6 +72,14 @@ class Lesson:
                     used: defined_in[used] for used in names(self.tests[name]).reads & {*defined_in}
                 }
         return tested
+
+    @cached_property
+    def exercises(self) -> list[str]:
+        return exercises(self.release.cells).split()
+
+    def asked_of(self, answer: str) -> set[str]:
+        """The names that the tests take from this cell."""
+        return {used for owners in self.tested.values() for used, owner in owners.items() if owner == answer}
 
     @cached_property
     def _by_text(self) -> dict[str, str]:

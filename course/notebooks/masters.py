@@ -1,7 +1,6 @@
 """From a lesson's Jupytext source to its nbgrader master, and from the master to the learner's copy."""
 
 import copy
-import hashlib
 from collections import Counter
 from pathlib import Path
 
@@ -16,7 +15,7 @@ from nbgrader.preprocessors import (
 )
 
 import helpers
-from course.notebooks.files import FORMAT, exercises, fingerprint
+from course.notebooks.files import FORMAT, digest_of, exercises, fingerprint
 from helpers.exercises.authoring import PLACEHOLDER
 
 KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
@@ -87,7 +86,7 @@ def _label(cell: NotebookNode) -> None:
         cell.source = f"{FOLDED}\n{cell.source}"
     if role not in ROLES:
         kind = role or ("demo" if cell.cell_type == "code" else "text")
-        cell.id = f"{kind}-{hashlib.sha256(cell.source.encode()).hexdigest()[:8]}"
+        cell.id = f"{kind}-{digest_of(cell.source)}"
         return
     task = header.get(role)
     cell.id = f"{role}-{task.replace('.', '-')}" if task else role

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 LONGEST_PARSED = 200_000
+BINDING = re.compile(r"^(?:(?:def|class) +(\w+)|(\w+) *=(?!=))", re.MULTILINE)
 MUTATORS = {
     "append",
     "extend",
@@ -76,6 +77,13 @@ def names(source: str) -> Names:
         reads |= set(re.findall(r"[^\W\d]\w*", code))
     changes = {root for statement in body for root in _changed(statement)} & (reads | later)
     return Names(*map(frozenset, (reads | later, later, binds, imports, changes, sets_later)))
+
+
+def defined(source: str) -> frozenset[str]:
+    """What a cell binds, or would but for a magic such as `%%time` or a slip in its syntax."""
+    if statements(source) and not source.lstrip().startswith("%%"):
+        return names(source).binds
+    return frozenset(name or other for name, other in BINDING.findall(source))
 
 
 def _inner_globals(table: symtable.SymbolTable) -> Iterator[symtable.Symbol]:

@@ -7,6 +7,7 @@ from typing import Any
 from nbformat import NotebookNode, from_dict
 
 from course.lms.archive import Unreadable
+from course.notebooks.files import checksum, digest_of
 
 MAX_CELLS = 3000
 
@@ -24,7 +25,8 @@ def read_notebook(data: bytes) -> NotebookNode:
         raise Unreadable("is not a notebook: it has no list of cells")
     if len(cells) > MAX_CELLS:
         raise Unreadable(f"has more than {MAX_CELLS:,} cells")
-    course = {name: _text(_inside(stored, "metadata", "course", name)) for name in ("lesson", "fingerprint")}
+    about = ("lesson", "fingerprint", "exercises")
+    course = {name: _text(_inside(stored, "metadata", "course", name)) for name in about}
     return from_dict({"metadata": {"course": course}, "cells": [_cell(cell) for cell in cells]})
 
 
@@ -66,4 +68,13 @@ def _cell(cell: dict) -> dict:
         "id": _text(cell.get("id")),
         "metadata": {"nbgrader": {"grade_id": _text(_inside(cell, "metadata", "nbgrader", "grade_id"))}},
         "source": source,
+        "pristine": _pristine(cell, source),
     }
+
+
+def _pristine(cell: dict, source: str) -> bool:
+    """Whether the cell is as some release handed it out, by the digest in its id or in nbgrader's metadata."""
+    if f"-{digest_of(source)}" in _text(cell.get("id")):
+        return True
+    about = _inside(cell, "metadata", "nbgrader")
+    return isinstance(about, dict) and about.get("checksum") == checksum(source, cell["cell_type"], about)

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 
 from nbformat import NotebookNode
 
+from course.notebooks import format_1
 from course.notebooks.lesson import WORK, Lesson, kind_of, plain
-from course.notebooks.names import names, statements
+from course.notebooks.names import defined, names, statements
 from course.notebooks.outcomes import Note, exercise_of
 
 MISSING = "# This cell was not in the notebook that was handed in."
@@ -15,12 +16,18 @@ MISSING = "# This cell was not in the notebook that was handed in."
 
 @dataclass(eq=False)
 class Cell:
-    """`name` is the lesson's cell that this is a copy of, or "". `given` means that it is as handed out."""
+    """`name` is the lesson's cell that this is a copy of, or "". `given` means that it is as handed out.
+
+    So a cell that is given and has no name came with another release. `origin` is its place in the notebook
+    that was read. A test is not `printed` if that notebook never set its task.
+    """
 
     name: str
     cell_type: str
     source: str
     given: bool = False
+    origin: int | None = None
+    printed: bool = True
 
     @property
     def kind(self) -> str:
@@ -36,7 +43,7 @@ class Rebuilt:
 
 def rebuild(notebook: NotebookNode, lesson: Lesson) -> Rebuilt:
     notes: list[Note] = []
-    cells = [part for cell in notebook.cells for part in _restored(cell, lesson, notes)]
+    cells = [part for at, cell in enumerate(notebook.cells) for part in _restored(cell, at, lesson, notes)]
     if notebook.metadata.course.fingerprint not in ("", lesson.fingerprint):
         notes.append(Note("It was made from another release of the lesson, and graded by exercise."))
     labels = {cell.metadata.nbgrader.grade_id for cell in notebook.cells}
@@ -45,10 +52,17 @@ def rebuild(notebook: NotebookNode, lesson: Lesson) -> Rebuilt:
     if not any(cell.kind == "setup" for cell in cells):
         cells.insert(0, Cell("setup", "code", lesson.cells["setup"].source, given=True))
         notes.append(Note("The set-up cell was missing, and was put back."))
+    unprinted = _never_printed(notebook, lesson)
     for name in lesson.work:
-        _mend_answer(name, cells, lesson, notes)
+        _mend_answer(name, cells, lesson, [] if exercise_of(name) in unprinted else notes)
     for name in lesson.tests:
-        _place_test(name, cells, lesson, notes)
+        _place_test(name, cells, lesson, [] if exercise_of(name) in unprinted else notes)
+    for cell in cells:
+        cell.printed = exercise_of(cell.name) not in unprinted
+    if unprinted:
+        notes.append(Note(f"It is an older copy, which did not set {', '.join(unprinted)}."))
+    if extra := [name for name in notebook.metadata.course.exercises.split() if name not in lesson.exercises]:
+        notes.append(Note(f"It also sets {', '.join(extra)}, which this release doesn't mark.", urgent=True))
 
     def digest(*wanted: str) -> str:
         work = [plain(cell.source) for cell in cells if cell.name in wanted]
@@ -59,36 +73,66 @@ def rebuild(notebook: NotebookNode, lesson: Lesson) -> Rebuilt:
     return Rebuilt(cells, list(dict.fromkeys(notes)), answers)
 
 
-def _restored(cell: NotebookNode, lesson: Lesson, notes: list[Note]) -> list[Cell]:
+def _never_printed(notebook: NotebookNode, lesson: Lesson) -> list[str]:
+    """The lesson's exercises that this copy did not set. One whose cells were deleted is not among them."""
+    about = notebook.metadata.course
+    if about.fingerprint == lesson.fingerprint:
+        return []
+    had = about.exercises.split() or format_1.exercises(lesson.stem)
+    found = {lesson.identify(cell): cell for cell in notebook.cells}
+
+    def printed(exercise: str) -> bool:
+        own = [name for name in found if kind_of(name) in (*WORK, "test") and exercise_of(name) == exercise]
+        for test in lesson.tests.keys() & own:  # under the same id, it may have asked for another function
+            asked = lesson.tested[test].keys() & names(lesson.cells[test].source).reads
+            if found[test].pristine and not asked <= names(found[test].source).reads:
+                return False
+        return bool(own) or exercise in had
+
+    return [exercise for exercise in lesson.exercises if not printed(exercise)]
+
+
+def _restored(cell: NotebookNode, at: int, lesson: Lesson, notes: list[Note]) -> list[Cell]:
     """A locked cell becomes the master's. What a student added to it runs as a cell of their own."""
     name = lesson.identify(cell)
-    given = lesson.unchanged(name, cell)
     if kind_of(name) not in ("setup", "test"):
-        return [Cell(name, cell.cell_type, cell.source, given)]
-    locked = Cell(name, "code", lesson.tests.get(name, lesson.cells[name].source), given=True)
-    if given:
+        # `pristine` is the cell's own word, so it never passes for this release's prose or demonstrations.
+        earlier = cell.pristine and kind_of(name) in ("", "practice", *WORK)
+        return [Cell(name, cell.cell_type, cell.source, earlier or lesson.unchanged(name, cell), at)]
+    locked = Cell(name, "code", lesson.tests.get(name, lesson.cells[name].source), True, at)
+    if lesson.unchanged(name, cell) or cell.pristine and name != "setup":
         return [locked]
-    what = "The set-up cell" if name == "setup" else f"The test of {exercise_of(name)}"
-    notes.append(Note(f"{what} was not the lesson's own, and was put back."))
     original = {ast.dump(statement) for statement in statements(lesson.cells[name].source)}
     try:
-        added = [ast.unparse(line) for line in statements(cell.source) if ast.dump(line) not in original]
+        lines = [(ast.unparse(line), ast.dump(line) not in original) for line in statements(cell.source)]
     except RecursionError:
-        added = []
-    own = [Cell("", "code", source) for source in added if cell.cell_type == "code"]
-    return [locked, *own] if name == "setup" else [*own, locked]
+        lines = []
+    added = [Cell("", "code", line, cell.pristine) for line, new in lines if new and cell.cell_type == "code"]
+    if cell.pristine:  # another release's set-up, of which an answer may need a line
+        known = names(locked.source).binds
+        return [locked, *(own for own in added if not _only_imports(own.source, known))]
+    what = "The set-up cell" if name == "setup" else f"The test of {exercise_of(name)}"
+    notes.append(Note(f"{what} was not the lesson's own, and was put back."))
+    if name != "setup":
+        return [*added, locked]
+    last = max((place for place, (_, new) in enumerate(lines) if not new), default=0)
+    if added and any(new and not names(line).imports for line, new in lines[:last]):
+        return [locked, Cell("", "code", cell.source)]  # its lines bear on those below, as `%reset` does
+    return [locked, *added]
+
+
+def _only_imports(line: str, known: frozenset[str]) -> bool:
+    return bool(names(line).imports) and names(line).binds <= known
 
 
 def _mend_answer(name: str, cells: list[Cell], lesson: Lesson, notes: list[Note]) -> None:
     exercise, cell_type = exercise_of(name), lesson.cells[name].cell_type
     copies = [cell for cell in cells if cell.name == name]
-    if not copies:
-        wanted = {
-            used for owners in lesson.tested.values() for used, owner in owners.items() if owner == name
-        }
-        copies = [cell for cell in cells if not cell.name and _defines(cell, wanted)][-1:]
-        for cell in copies:
+    if all(cell.cell_type != cell_type for cell in copies):  # deleted, or parked as text
+        own = [cell for cell in cells if not cell.name and not cell.given]
+        for cell in [cell for cell in own if _defines(cell, lesson.asked_of(name))][-1:]:
             cell.name = name
+            copies.append(cell)
             notes.append(Note(f"The answer to {exercise} was found in another cell."))
     if not copies:
         later = list(lesson.cells)[list(lesson.cells).index(name) :]
@@ -110,7 +154,7 @@ def _mend_answer(name: str, cells: list[Cell], lesson: Lesson, notes: list[Note]
 
 
 def _defines(cell: Cell, wanted: set[str]) -> bool:
-    return cell.cell_type == "code" and not wanted.isdisjoint(names(cell.source).binds)
+    return cell.cell_type == "code" and not wanted.isdisjoint(defined(cell.source))
 
 
 def _place_test(name: str, cells: list[Cell], lesson: Lesson, notes: list[Note]) -> None:

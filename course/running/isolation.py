@@ -9,6 +9,7 @@ import os
 import platform
 import signal
 import site
+import socket
 import struct
 import sys
 from collections.abc import Iterable, Iterator
@@ -30,7 +31,7 @@ SYSTEM = """/bin /lib /lib64 /usr/bin /usr/lib /usr/lib64 /usr/local/lib /usr/sh
 
 # Each call's number on x86_64 and on aarch64, or None where there is no such call.
 ARCHITECTURES = {"x86_64": (0, 0xC000003E), "aarch64": (1, 0xC00000B7)}
-CAPSET, PRLIMIT = (126, 91), (302, 261)
+CAPSET, PRLIMIT, SOCKETPAIR = (126, 91), (302, 261), (53, 199)
 REFUSED = {
     "socket": (41, 198), "io_uring_setup": (425, 425), "truncate": (76, 45),
     "add_key": (248, 217), "request_key": (249, 218), "keyctl": (250, 219),
@@ -71,7 +72,7 @@ def landlock_version() -> int:
 
 def key_modules() -> list[Path]:
     """The modules that only hidden tests may import."""
-    return sorted(setting.CHECKS.glob(setting.SECRET))
+    return sorted(path for path in setting.CHECKS.glob(setting.SECRET) if path.suffix == ".py")
 
 
 def readable(private: Iterable[str]) -> list[tuple[str, int]]:
@@ -79,9 +80,10 @@ def readable(private: Iterable[str]) -> list[tuple[str, int]]:
     libraries = [Path(folder) for folder in site.getsitepackages([sys.prefix, sys.base_prefix])]
     libraries += [Path(folder) for folder in sys.path if folder.endswith("-packages")]
     secrets = [setting.SOLUTIONS, setting.ROOT, *map(Path, private)]
-    for package in {Path(helpers.__file__).parent, *(library / "helpers" for library in libraries)}:
-        secrets += [package / "bundled" / "solutions", *package.glob(f"bundled/checks/**/{setting.SECRET}")]
-    secrets += setting.CHECKS.rglob(setting.SECRET)
+    packages = {Path(helpers.__file__).parent, *(library / "helpers" for library in libraries)}
+    secrets += [package / "bundled" / "solutions" for package in packages]
+    for folder in (*packages, setting.CHECKS, setting.DATASETS):
+        secrets += folder.rglob(setting.SECRET)
     wanted = [
         Path(helpers.__file__).parent,
         setting.CHECKS,
@@ -153,7 +155,7 @@ def confine(scratch: Path, private: Iterable[str]) -> None:
 
 def _filter(column: int, architecture: int, refused: dict) -> list[tuple[int, int, int, int]]:
     """A BPF program. Each line is: operation, lines to skip if true, lines to skip if false, operand."""
-    load, equals, at_least, answer = 0x20, 0x15, 0x35, 0x06
+    load, equals, at_least, mask, answer = 0x20, 0x15, 0x35, 0x54, 0x06
     allow, pretend, refuse = (answer, 0, 0, 0x7FFF0000), (answer, 0, 0, 0x50000), (answer, 0, 0, 0x50001)
     program = [(load, 0, 0, 4), (equals, 1, 0, architecture), refuse]
     program += [(load, 0, 0, 0), (at_least, 0, 1, 0x40000000), refuse]  # x32 numbers the calls otherwise
@@ -161,5 +163,8 @@ def _filter(column: int, architecture: int, refused: dict) -> list[tuple[int, in
         for numbers in calls.values():
             if (number := numbers[column]) is not None:
                 program += [(equals, 0, 1, number), verdict]
+    # asyncio needs a pair of stream sockets. One of a datagram pair could send to any address.
+    program += [(equals, 0, 5, SOCKETPAIR[column]), (load, 0, 0, 24), (mask, 0, 0, 0xF)]
+    program += [(equals, 0, 1, socket.SOCK_STREAM), allow, refuse]
     # prlimit is allowed only on oneself: its first argument must be 0.
     return [*program, (equals, 0, 3, PRLIMIT[column]), (load, 0, 0, 16), (equals, 1, 0, 0), refuse, allow]

@@ -48,9 +48,6 @@ def _set_up(opening: dict, replies: IO[bytes]) -> Shell:
     np.random.seed(0)  # so that an answer which forgot its seed gets the same score on every run
     shell = Shell.start()
     reply = shell.answer({"kind": "setup", "source": opening["setup"]}, lambda: True)
-    for module in opening["modules"]:
-        with suppress(ImportError):
-            importlib.import_module(module)
     _send(replies, {"error": reply["error"], "pid": os.getpid()})
     return shell
 
@@ -72,6 +69,8 @@ def _serve(shell: Shell, requests: IO[bytes], replies: IO[bytes]) -> None:
         started += 1
         return request["stop"] is None or started <= request["stop"]
 
+    # As in Jupyter, a module that the notebook writes can be imported, ahead of installed ones.
+    sys.path.insert(next((at for at, folder in enumerate(sys.path) if folder.endswith("-packages")), 0), "")
     threading.Thread(target=listen, daemon=True).start()
     while True:
         request, started = json.loads(waiting.get()), 0
@@ -134,6 +133,9 @@ def main() -> None:
     for standard in (0, 1, 2):
         os.dup2(nowhere, standard)
     opening = json.loads(requests.readline())
+    for module in opening["modules"]:  # before confinement, which hides numba's cache of compiled code
+        with suppress(ImportError):
+            importlib.import_module(module)
     if sys.argv[1:]:
         with requests, replies:
             shell = _set_up(opening, replies)

@@ -22,14 +22,15 @@ import psutil
 from helpers.setting import UNATTENDED
 
 POLL = 0.1
-PATIENCE = (
-    3  # the time limit is on CPU time, which a busy machine doesn't inflate; a wait may be this much longer
-)
+# The time limit is on CPU time, which a busy machine doesn't inflate. A wait may be this much longer.
+PATIENCE = 3
+LONGEST_GAP = 1  # seconds between two looks. Past that the grader was itself stopped, as by a closed lid
 SET_UP_SECONDS = 300
 MAX_PROCESSES = 64
 MAX_REPLY = 40 * 10**6
 MAX_SCRATCH = 10**9
-INHERITED = ["HOME", "USERPROFILE", "SYSTEMROOT", "PATH", "LD_LIBRARY_PATH", "MPLCONFIGDIR", "XDG_CACHE_HOME"]
+INHERITED = ["HOME", "PATH", "LD_LIBRARY_PATH", "MPLCONFIGDIR", "XDG_CACHE_HOME"]
+INHERITED += ["USERPROFILE", "SYSTEMROOT", "WINDIR", "LOCALAPPDATA", "COMSPEC", "PATHEXT"]  # for Windows
 ENVIRONMENT = {
     UNATTENDED: "1",
     "NBGRADER_EXECUTION": "autograde",
@@ -77,6 +78,7 @@ class Kernel:
         self.process, self.requests, self.scratch = psutil.Process(pid), requests, scratch
         self.lines: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         self.memory_at_start = float("inf")
+        self.waited = 0.0  # for the latest reply, while the grader was awake
         threading.Thread(target=self._listen, args=[replies], daemon=True).start()
 
     def _listen(self, replies: IO[bytes]) -> None:
@@ -97,8 +99,7 @@ class Kernel:
         self.memory_at_start = self.process.memory_info().rss
 
     def ask(self, request: dict | None, limits: Conditions) -> dict:
-        statement, began = 0, time.monotonic()
-        looked = began
+        statement, looked, self.waited = 0, time.monotonic(), 0
         try:
             cpu_before = sum(self.process.cpu_times()[:4])
             if request:
@@ -110,9 +111,10 @@ class Kernel:
                     if "statement" not in reply:
                         break
                     statement = int(reply["statement"])
-                if time.monotonic() - looked >= POLL:
-                    looked = time.monotonic()
-                    if over := self._over(limits, cpu_before, looked - began):
+                if (gap := time.monotonic() - looked) >= POLL:
+                    looked += gap
+                    self.waited += gap if gap < LONGEST_GAP else POLL
+                    if over := self._over(limits, cpu_before):
                         raise Stopped(*over, statement)
             # Memory that this cell took since the last look must not be charged to the next.
             if over := self._over_memory(limits, self.process.memory_info().rss):
@@ -121,7 +123,7 @@ class Kernel:
         except (OSError, ValueError, TypeError, RecursionError, psutil.Error) as error:
             raise Stopped("crash", "crashed the kernel", statement) from error
 
-    def _over(self, limits: Conditions, cpu_before: float, waited: float) -> tuple[str, str] | None:
+    def _over(self, limits: Conditions, cpu_before: float) -> tuple[str, str] | None:
         if interrupted.is_set():
             raise CannotRun("grading was interrupted")
         if self.process.status() == psutil.STATUS_ZOMBIE and self.lines.empty():
@@ -134,7 +136,7 @@ class Kernel:
                 memory += process.memory_info().rss
         with suppress(OSError):
             written = sum(max(path.lstat().st_size, 10**4) for path in self.scratch.rglob("*"))
-        if cpu - cpu_before > limits.seconds or waited > PATIENCE * limits.seconds:
+        if cpu - cpu_before > limits.seconds or self.waited > PATIENCE * limits.seconds:
             return "time-limit", f"took over {limits.seconds:g} s"
         if len(family) > MAX_PROCESSES:
             return "process-limit", f"started over {MAX_PROCESSES} processes"

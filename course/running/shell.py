@@ -12,10 +12,15 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from ipykernel.zmqshell import KernelMagics
 from IPython.core.displayhook import DisplayHook
 from IPython.core.displaypub import DisplayPublisher
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
+
+from course.notebooks.outcomes import FOR_A_PERSON, NOT_CHECKED, NOT_STARTED, RIGHT, WRONG
+from helpers.exercises import checking
+from helpers.exercises.feedback import ForAPerson, NotStarted, Passed, Wrong
 
 MAX_TEXT = 10_000  # characters, at each end of a long output
 MAX_OUTPUTS = 30
@@ -62,6 +67,7 @@ class _Hook(DisplayHook):
 
 class Shell(InteractiveShell):
     shown: list[dict]
+    passes: list[Passed]
     set_up: dict[str, Any]
     may_start: Callable[[], bool]
 
@@ -70,13 +76,16 @@ class Shell(InteractiveShell):
         config = Config({"HistoryManager": {"enabled": False}})
         hooks = {"displayhook_class": _Hook, "display_pub_class": _Publisher}
         shell = cls.instance(config=config, ipython_dir=str(Path.cwd()), display_page=True, **hooks)
+        shell.register_magics(KernelMagics)  # those that only Jupyter has, such as %autosave
+        shell.magics_manager.register_alias("ed", "edit")
+        checking.listeners.append(lambda passed: shell.passes.append(passed))
         for installer in ("pip", "conda", "mamba", "micromamba", "uv"):
             shell.register_magic_function(lambda _: print("Nothing is installed here."), magic_name=installer)
         return shell
 
     def answer(self, request: dict, may_start: Callable[[], bool]) -> dict:
         """Carry out one step. `may_start` is asked before each statement of a cell."""
-        self.shown, self.may_start = [], may_start
+        self.shown, self.passes, self.may_start = [], [], may_start
         sys.stdout, sys.stderr = _Stream(self, "stdout"), _Stream(self, "stderr")
         error = None
         if request["kind"] == "test":
@@ -84,11 +93,29 @@ class Shell(InteractiveShell):
         elif request["kind"] == "restore":
             self.user_ns.update(self.set_up)
         else:
-            result = self.run_cell(request["source"])
+            result = self.run_cell(request["source"], store_history=True)
             error = result.error_before_exec or result.error_in_exec
         if request["kind"] == "setup":
             self.set_up = dict(self.user_ns)
-        return {"outputs": list(self.shown), "error": None if error is None else _described(error)}
+        return {
+            "outputs": list(self.shown),
+            "error": None if error is None else _described(error),
+            "outcome": self._outcome(error),
+            "sealed": any(passed.sealed for passed in self.passes),
+        }
+
+    def _outcome(self, error: BaseException | None) -> list[str] | None:
+        """The verdict, diagnosis and message of a cell's checks. None if some other error ended it."""
+        match error:
+            case None:
+                return [RIGHT, "", next((passed.praise for passed in self.passes if not passed.sealed), "")]
+            case Wrong():
+                return [WRONG, error.diagnosis, error.message]
+            case NotStarted():
+                return [NOT_STARTED, "", error.message]
+            case ForAPerson():
+                return [FOR_A_PERSON, NOT_CHECKED, error.message]
+        return None
 
     def _test(self, source: str, answered: list[str], keys: dict[str, str]) -> BaseException | None:
         """A test sees the student's answers, but its own `check`, data and built-ins."""

@@ -1,17 +1,20 @@
 """Choose what to run. What the lesson itself supplied is skipped if nothing that runs can depend on it.
 
-That is its demonstrations, its quick checks, and the call on real data that ends an answer cell.
+That is its demonstrations, of this release or another, its quick checks, and the call on real data
+that ends an answer cell.
 """
 
 import ast
 from dataclasses import dataclass
 
-from course.notebooks.lesson import Lesson
+from course.notebooks.lesson import WORK, Lesson
 from course.notebooks.names import names, statements
 from course.notebooks.rebuild import Cell
 
 # With any of these, a cell can reach a name without spelling it.
 INDIRECT = {"eval", "exec", "globals", "locals", "vars", "dir", "sys", "_", "__", "___", "In", "Out"}
+
+MARKED = (*WORK, "test")
 
 Plan = dict[int, int | None]  # by a cell's position, how many of its statements to run, or None for all
 
@@ -30,6 +33,7 @@ def plans(cells: list[Cell], lesson: Lesson) -> tuple[Plan, Plan]:
     """All the code up to the last marked cell, and the part of it that can bear on a score."""
     last = max((at for at, cell in enumerate(cells) if cell.kind in ("test", "manual")), default=-1)
     code = {at: cell for at, cell in enumerate(cells[: last + 1]) if cell.cell_type == "code"}
+    code = {at: cell for at, cell in code.items() if cell.printed or cell.kind != "test"}
     everything: Plan = dict.fromkeys(code)
     if any(INDIRECT & names(cell.source).reads for cell in code.values() if not cell.given):
         return everything, everything
@@ -67,7 +71,7 @@ def _parts(at: int, cell: Cell, lesson: Lesson, imported: frozenset[str]) -> lis
         # A function that sets a global does so only when it is called.
         lent = closing.reads - own.binds - imported | own.sets_later | own.changes
         return [part(answer, count), _Part(at, None, closing.reads, closing.writes, True, lent)]
-    return [part(cell.source, optional=cell.kind == "practice" or cell.kind == "demo" and cell.given)]
+    return [part(cell.source, optional=cell.kind == "practice" or cell.given and cell.kind not in MARKED)]
 
 
 def _closing_call(source: str, given: str) -> tuple[int, str, str] | None:

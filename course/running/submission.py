@@ -1,25 +1,35 @@
 """Run a rebuilt submission and say what each test found. Marks come only from tests that ran to their end."""
 
-import re
 import threading
-import time
 from dataclasses import dataclass, field
 from functools import lru_cache
 
 from course.notebooks.lesson import WORK, Lesson
-from course.notebooks.outcomes import NOT_STARTED, RIGHT, STOPPED, WRONG, Note, Outcome, exercise_of
+from course.notebooks.names import names
+from course.notebooks.outcomes import (
+    FOR_A_PERSON,
+    NOT_STARTED,
+    OLDER_COPY,
+    RIGHT,
+    STOPPED,
+    WRONG,
+    Note,
+    Outcome,
+    exercise_of,
+)
 from course.notebooks.rebuild import MISSING, Cell
 from course.running import isolation
 from course.running.kernels import CannotRun, Conditions, Kernels, Stopped
 from course.running.skipping import Plan, plans
 
 TIME_FOR_ALL = 30  # a whole notebook's time limit, in cell limits
+COMPILED = "helpers.trees.loops"  # importing it compiles `explain`'s loops, on nobody's time
 MAX_RESTARTS = 40
+MAX_MESSAGE = 2000
 MAX_SHOWN = 10**7  # characters of output kept from one notebook
-DIAGNOSIS = re.compile(r"(?:\[([\w-]+)\] )?(.*)", re.DOTALL)
 # What a cell raises when a skipped one should have made a name, a column, an attribute or a file.
 LOOKUPS = {"NameError", "LookupError", "AttributeError", "FileNotFoundError"}
-EXPECTED = {"Wrong", "NotStarted", "Stopped", "AssertionError", "NameError"}  # ways for a test to fail
+EXPECTED = {"Stopped", "AssertionError", "NameError"}  # ways for a test to fail, besides a check's own
 OUTSIDE = {"PermissionError", "ModuleNotFoundError", "FileNotFoundError", "gaierror"}
 
 
@@ -32,6 +42,7 @@ class Job:
     cells: dict[int, Cell]
     skipping: Plan
     tested: dict[str, dict[str, str]]
+    unprinted: tuple[str, ...] = ()  # tests of tasks that this copy never set
 
 
 @dataclass
@@ -46,8 +57,12 @@ class Run:
 
 def job_for(cells: list[Cell], lesson: Lesson) -> Job:
     code, needed = plans(cells, lesson)
-    checks = f"helpers.exercises.lesson_{lesson.stem[:2]}"
-    return Job(lesson.cells["setup"].source, (checks,), {at: cells[at] for at in code}, needed, lesson.tested)
+    unprinted = tuple(cell.name for cell in cells if cell.kind == "test" and not cell.printed)
+    setup = lesson.cells["setup"].source
+    modules: tuple[str, ...] = (f"helpers.exercises.lesson_{lesson.stem[:2]}",)
+    if "explain" in names(setup).imports:
+        modules += (COMPILED,)
+    return Job(setup, modules, {at: cells[at] for at in code}, needed, lesson.tested, unprinted)
 
 
 _kernels_for = lru_cache(maxsize=2)(Kernels)  # one lesson's last submissions overlap the next one's first
@@ -80,7 +95,7 @@ class _Attempt:
         self.replies: dict[int, dict] = {}
         self.stops: dict[int, Stopped] = {}
         self.restarts = 0
-        self.deadline = time.monotonic() + max(TIME_FOR_ALL * conditions.seconds, 600)
+        self.time_left = max(TIME_FOR_ALL * conditions.seconds, 600)
 
     def run(self, plan: Plan) -> None:
         self.replies = {}
@@ -96,7 +111,7 @@ class _Attempt:
                 cell, stop = self.job.cells[at], self.stops.get(at)
                 if stop and not stop.statement or cell.kind == "test" and at in self.replies:
                     continue
-                if time.monotonic() > self.deadline:
+                if self.time_left < 0:
                     raise CannotRun("the notebook as a whole took too long")
                 try:
                     reply = _checked(
@@ -107,6 +122,8 @@ class _Attempt:
                         stopped.statement = min(stopped.statement, stop.statement - 1)
                     self.stops[at] = stopped
                     return False
+                finally:
+                    self.time_left -= kernel.waited
                 if (room := room - len(str(reply["outputs"]))) < 0 and cell.kind != "test":
                     reply["outputs"] = []
                 self.replies[at] = reply
@@ -117,8 +134,7 @@ class _Attempt:
         if cell.kind == "setup":  # it has run already, but cells above it may have replaced its names
             request["kind"] = "restore"
         elif cell.kind == "test":
-            keys = [key for key in isolation.key_modules() if key.stem in cell.source]
-            lent = {f"helpers.exercises.{key.stem}": key.read_text(encoding="utf-8") for key in keys}
+            lent = _keys_for(cell.source)
             request |= {"kind": "test", "answered": [*self.job.tested[cell.name]], "keys": lent, "stop": 0}
         return request
 
@@ -132,6 +148,8 @@ class _Attempt:
 
     def result(self) -> Run:
         run = Run(stopped=bool(self.stops))
+        older = Outcome(FOR_A_PERSON, OLDER_COPY, "Your copy of the lesson did not have this exercise.")
+        run.outcomes = dict.fromkeys(self.job.unprinted, older)
         for at, cell in self.job.cells.items():
             reply = self.replies.get(at, {"outputs": [], "error": None})
             error = reply["error"]
@@ -143,8 +161,8 @@ class _Attempt:
             )
             if cell.kind == "test":
                 run.outcomes[cell.name] = self._outcome(at)
-                run.sealed |= {cell.name for text in _said(reply) if text.startswith("Recorded.")}
-                if error and error["name"] not in EXPECTED:
+                run.sealed |= {cell.name} if reply.get("sealed") else set()
+                if error and not reply.get("outcome") and error["name"] not in EXPECTED:
                     text = f"{_called(cell)} ended with an error that may be the test's own."
                     run.notes.append(Note(text, urgent=True))
         if self.failed() and self.raised(OUTSIDE):
@@ -157,14 +175,9 @@ class _Attempt:
         if stop := self.stops.get(at):
             return Outcome(STOPPED, stop.diagnosis, f"Your answer {stop}.")
         reply = self.replies[at]
-        if not (error := reply["error"]):
-            praise = (text.partition("Right.")[2].strip() for text in _said(reply) if "Right." in text)
-            return Outcome(RIGHT, message=next(praise, ""))
-        if error["name"] == "NotStarted":
-            return Outcome(NOT_STARTED, message=error["message"])
-        if error["name"] == "Wrong":
-            diagnosis, message = DIAGNOSIS.findall(error["message"])[0]
-            return Outcome(WRONG, diagnosis, message.partition("\nFor a nudge")[0])
+        if reply["outcome"]:
+            return reply["outcome"]
+        error = reply["error"]
         if error["name"] == "NameError" and (outcome := self._never_defined(at)):
             return outcome
         return Outcome(WRONG, "error", f"The test ended with {error['name']}: {error['message']}")
@@ -185,14 +198,20 @@ class _Attempt:
         return None
 
 
+def _keys_for(source: str, importers: tuple[str, ...] = ()) -> dict[str, str]:
+    """The text of each secret module that `source` names, after any that it names in its turn."""
+    lent: dict[str, str] = {}
+    for key in isolation.key_modules():
+        if key.stem in source and key.stem not in importers:
+            text = key.read_text(encoding="utf-8")
+            lent |= _keys_for(text, (*importers, key.stem)) | {f"helpers.exercises.{key.stem}": text}
+    return lent
+
+
 def _called(cell: Cell) -> str:
     if cell.kind in (*WORK, "test"):
         return f"The {'test of' if cell.kind == 'test' else 'cell for'} {exercise_of(cell.name)}"
     return "A cell outside the exercises"
-
-
-def _said(reply: dict) -> list[str]:
-    return [output["data"].get("text/plain", "") for output in reply["outputs"] if "data" in output]
 
 
 def _checked(reply: dict) -> dict:
@@ -213,7 +232,14 @@ def _checked(reply: dict) -> dict:
         ]
         if (error := reply["error"]) is not None:
             causes = [text(cause) for cause in error["causes"]]
-            error = {"name": text(error["name"]), "message": text(error["message"])[:2000], "causes": causes}
+            error = {
+                "name": text(error["name"]),
+                "message": text(error["message"])[:MAX_MESSAGE],
+                "causes": causes,
+            }
+        outcome = reply["outcome"] and Outcome(*(text(part)[:MAX_MESSAGE] for part in reply["outcome"]))
+        if outcome.verdict not in (RIGHT, WRONG, NOT_STARTED, FOR_A_PERSON) if outcome else not error:
+            raise TypeError("a cell ends in a verdict or an error")
     except (KeyError, TypeError, AttributeError) as fault:
         raise Stopped("crash", "crashed the kernel") from fault
-    return {"outputs": outputs, "error": error}
+    return {"outputs": outputs, "error": error, "outcome": outcome, "sealed": bool(reply.get("sealed"))}

@@ -29,6 +29,7 @@ from .plots.segments import plot_cost as plot_cost
 from .plots.segments import plot_noise_floor as plot_noise_floor
 from .plots.segments import plot_segments as plot_segments
 from .plots.segments import plot_slices as plot_slices
+from .plots.shapley import plot_shap_dependence as plot_shap_dependence
 from .plots.shapley import plot_shap_summary as plot_shap_summary
 from .plots.shapley import plot_waterfall as plot_waterfall
 from .plots.style import chart as chart

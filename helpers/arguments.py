@@ -3,6 +3,7 @@
 import difflib
 from collections.abc import Hashable, Iterable
 from numbers import Integral
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -57,19 +58,30 @@ def holds_numbers(column: pd.Series) -> bool:
     return pd.api.types.is_numeric_dtype(column)
 
 
-def as_numbers(values: ArrayLike, what: str) -> np.ndarray:
-    """One column of finite numbers as a float array, in the order given. Index labels play no part."""
+def as_pandas(table: Any) -> Any:
+    """A polars or Arrow table as a pandas DataFrame, and anything else as it is."""
+    return table.to_pandas() if hasattr(table, "to_pandas") else table
+
+
+def as_column(values: ArrayLike, what: str) -> np.ndarray:
+    """One column with nothing missing as an array, in the order given. Index labels play no part."""
     if isinstance(values, str):
         raise TypeError(f"{what} is the text {values!r}. Pass the values themselves, as in data[{values!r}].")
     array = np.asarray(values)
     if array.ndim == 2 and array.shape[1] == 1:
         array = array[:, 0]
     if array.ndim != 1:
-        raise ValueError(f"{what} must be one column of numbers, but has the shape {array.shape}.")
-    if array.dtype.kind in "mMc":
-        raise ValueError(f"{what} must hold plain numbers, but holds {array.dtype} values.")
+        raise ValueError(f"{what} must be one column of values, but has the shape {array.shape}.")
     if missing := pd.isna(array).sum():
         raise ValueError(f"{what} is missing in {missing:,} of {len(array):,} rows. Drop or fill those rows.")
+    return array
+
+
+def as_numbers(values: ArrayLike, what: str) -> np.ndarray:
+    """One column of finite numbers as a float array, in the order given."""
+    array = as_column(values, what)
+    if array.dtype.kind in "mMc":
+        raise ValueError(f"{what} must hold plain numbers, but holds {array.dtype} values.")
     try:
         numbers = array.astype(float, copy=False)
     except (TypeError, ValueError) as error:

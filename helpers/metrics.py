@@ -1,9 +1,15 @@
 """How wrong a forecast is."""
 
+import warnings
+from collections.abc import Callable
+from contextlib import suppress
+
 import numpy as np
 from numpy.typing import ArrayLike
 
 from helpers.arguments import as_numbers
+
+Metric = Callable[[np.ndarray, np.ndarray], float]
 
 
 def wape(actual: ArrayLike, forecast: ArrayLike) -> float:
@@ -23,9 +29,48 @@ def wape(actual: ArrayLike, forecast: ArrayLike) -> float:
         )
     if len(sold) == 0:
         raise ValueError("actual and forecast are empty. Check the filter that selected their rows.")
-    if sold.sum() == 0:
+    if not sold.any():
         raise ValueError(
-            "The actuals sum to zero, so an error can't be a percentage of them. "
+            "The actuals are all zero, so an error can't be a percentage of them. "
             "Use rows with some sales, or a measure in units such as the mean absolute error."
         )
     return float(100 * np.abs(sold - expected).sum() / np.abs(sold).sum())
+
+
+def log_loss(actual: np.ndarray, probability: np.ndarray) -> float:
+    """A classifier's loss: minus the mean logarithm of the probability given to what happened, 0 or 1."""
+    given = np.where(actual == 1, probability, 1 - probability)
+    return float(-np.log(np.maximum(given, np.finfo(float).eps)).mean())  # so that one 0 isn't infinitely bad
+
+
+def require_loss(metric: Metric, actual: np.ndarray, *, is_classifier: bool) -> None:
+    """Refuse a scorer, or a score such as R² or AUC, either of which would turn a ranking upside down."""
+    advice = "Pass a loss, a function of (actual, forecast) that is lower when better, such as wape."
+    if not callable(metric) or type(metric).__module__.startswith("sklearn.metrics._scorer"):
+        raise TypeError(f"metric can't be a name or a scorer, as {metric!r} is. {advice}")
+    is_score = False
+    # Some metrics take only the real rows, and others only positive numbers.
+    for truth in [actual] if is_classifier else [actual, np.arange(1.0, 101)]:
+        opposite = 1 - truth if is_classifier else truth.max() + truth.min() - truth
+        with suppress(ValueError, IndexError), warnings.catch_warnings(action="ignore"):
+            is_score |= bool(metric(truth, truth) > metric(truth, opposite))
+    if is_score:
+        raise ValueError(
+            f"This metric gives a perfect forecast a higher number than a poor one. {advice} "
+            "For a score, pass lambda actual, forecast: 1 - score(actual, forecast)."
+        )
+
+
+def checked_loss(metric: Metric, actual: np.ndarray, where: str) -> Callable[[np.ndarray], float]:
+    """`metric` as a function of the forecast alone, which gives one finite number or says why it can't."""
+
+    def loss(forecast: np.ndarray) -> float:
+        try:
+            found = metric(actual, forecast)
+        except ValueError as error:
+            raise ValueError(f"The held-out rows of {where} can't be scored. {error}") from error
+        if np.ndim(found) != 0 or found is None or not np.isfinite(found):
+            raise ValueError(f"The metric must give one finite number, but gave {found!r} in {where}.")
+        return float(found)
+
+    return loss

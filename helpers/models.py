@@ -13,17 +13,20 @@ from sklearn.utils.validation import check_is_fitted
 
 from helpers.algorithms import ALGORITHMS, make_boosting, make_estimator, make_forest
 from helpers.arguments import (
+    as_column,
     as_dates,
     as_numbers,
+    as_pandas,
     holds_numbers,
     require_choice,
     require_columns,
     require_count,
     require_rows,
 )
+from helpers.estimators import classes_of, fitted_columns, predict
 from helpers.warning import each_warning_once
 
-__all__ = ["Fold", "Model", "as_fitted", "holdout", "make_boosting", "make_forest", "predict", "train_model"]
+__all__ = ["Fold", "Model", "holdout", "make_boosting", "make_forest", "train_model"]
 
 Period = tuple[pd.Timestamp, pd.Timestamp]
 
@@ -44,11 +47,13 @@ class Model:
     """What `explain` takes. Make one with `train_model` or `holdout`.
 
     Curves and SHAP describe `estimator`, by default on the rows `X`. Importance is measured on `folds`.
+    For a classifier, `label` is the class whose probability is explained, and a fold's `y` is 1 for that class.
     """
 
     estimator: BaseEstimator
     X: pd.DataFrame
     folds: tuple[Fold, ...]
+    label: Hashable | None = None
 
     @property
     def features(self) -> list[Hashable]:
@@ -56,10 +61,11 @@ class Model:
         return list(self.X.columns)
 
     def predict(self, rows: pd.DataFrame) -> np.ndarray:
-        """A forecast for each row. Columns are found by name, and others are ignored."""
+        """Each row's forecast, or probability of `label`. Columns are found by name, and others ignored."""
+        rows = as_pandas(rows)
         require_columns(rows, self.features, "rows")
         require_rows(rows, "rows")
-        return predict(self.estimator, rows[self.features])
+        return predict(self.estimator, rows[self.features], self.label)
 
     def fold_dates(self) -> pd.DataFrame:
         """One row a fold, numbered from 1: the dates it was trained on and those held out, ends included."""
@@ -75,46 +81,35 @@ class Model:
     def __repr__(self) -> str:
         rows, features = self.X.shape
         name = type(self.estimator).__name__
+        name += "" if self.label is None else f", label={self.label!r}"
         return f"Model({name}, rows={rows:,}, features={features}, folds={len(self.folds)})"
 
 
-def as_fitted(estimator: BaseEstimator, X: pd.DataFrame) -> pd.DataFrame | np.ndarray:
-    """`X` as the estimator expects it: one that was fitted on an array warns when given column names."""
-    saw_an_array = hasattr(estimator, "n_features_in_") and not hasattr(estimator, "feature_names_in_")
-    return X.to_numpy() if saw_an_array and all(isinstance(name, str) for name in X.columns) else X
-
-
-def predict(estimator: BaseEstimator, X: pd.DataFrame) -> np.ndarray:
-    """The estimator's one number for each row of `X`, whose columns are already in its order."""
-    forecast = np.asarray(estimator.predict(as_fitted(estimator, X)))
-    if forecast.size != len(X):
-        raise ValueError(
-            f"The model has several outputs ({forecast.size // len(X)} a row), and only one can be "
-            "explained at a time. Fit one model for each target."
-        )
-    return as_numbers(forecast.ravel(), "The model's prediction")
-
-
-def holdout(estimator: BaseEstimator, X: pd.DataFrame, y: ArrayLike) -> Model:
-    """Pair a fitted regressor with rows `X` that it has not seen, and their actual values `y`.
+def holdout(
+    estimator: BaseEstimator, X: pd.DataFrame, y: ArrayLike, *, label: Hashable | None = None
+) -> Model:
+    """Pair a fitted estimator with rows `X` that it has not seen, and their actual values `y`.
 
     The estimator is never refitted. If it was fitted on a DataFrame, its columns are found in `X` by name.
+    Of a classifier, what is explained is the probability of `label`: by default its second class.
     """
-    _require_regressor(estimator)
+    _require_estimator(estimator)
     try:
         if isinstance(estimator, BaseEstimator):
             check_is_fitted(estimator)
     except NotFittedError:
         raise ValueError("The estimator is not fitted. Call its fit first, or use train_model.") from None
-    names = getattr(estimator, "feature_names_in_", None)
+    X = as_pandas(X)
+    columns = list(getattr(X, "columns", []))
+    names = fitted_columns(estimator, columns)
     if isinstance(X, np.ndarray) and names is None:  # rows without labels can only go by position
         X, y = pd.DataFrame(X).add_prefix("x"), np.asarray(y)
-    features = list(getattr(X, "columns", []) if names is None else names)
-    require_columns(X, features, "X")
+        columns = list(X.columns)
+    require_columns(X, names or columns, "X")
     require_rows(X, "X")
-    X = X[features].copy()
-    predict(estimator, X.head(2))  # a model that can't take these rows should say so now
-    actual = as_numbers(y, "The target y").copy()
+    X = X[names or columns].copy()
+    label, actual = _target(classes_of(estimator), label, y, "The target y")
+    predict(estimator, X.head(2), label)  # a model that can't take these rows should say so now
     if len(actual) != len(X):
         raise ValueError(
             f"X and y have unequal lengths, {len(X):,} and {len(actual):,}. Take both from the same rows."
@@ -128,7 +123,7 @@ def holdout(estimator: BaseEstimator, X: pd.DataFrame, y: ArrayLike) -> Model:
             "X and y have the same index labels in different orders. Pass y.loc[X.index] to match them by "
             "label, or y.to_numpy() to match them by position."
         )
-    return Model(estimator, X, (Fold(estimator, X, actual),))
+    return Model(estimator, X, (Fold(estimator, X, actual),), label)
 
 
 @each_warning_once()
@@ -141,18 +136,22 @@ def train_model(
     k: int = 3,
     time: str | None = "date",
     horizon: int = 7,
+    label: Hashable | None = None,
 ) -> Model:
     """Fit a model of `target` on all of `data`, and once more for each of `k` folds.
 
     algorithm
         "boosting" (Poisson loss unless a target is negative), "forest" or "linear", each of which takes
-        text columns and missing values; or any scikit-learn regressor, which is cloned.
+        text columns and missing values; or any scikit-learn estimator, which is cloned.
     time
         The column of dates. They are cut into k + 1 blocks, and each block but the first is held out from
         a model trained on earlier days. With `None`, the folds are shuffled with a fixed seed.
     horizon
         How many days ahead forecasts are made. That many days are left out before each held-out block.
+    label
+        For a classifier, the class whose probability is explained, as in `holdout`.
     """
+    data = as_pandas(data)
     features = [features] if isinstance(features, str) else list(features)
     require_columns(data, [target, *features])
     require_rows(data)
@@ -162,25 +161,29 @@ def train_model(
         raise ValueError("features is empty. Name at least one column to predict from.")
     if target in features:
         raise ValueError(f"The target {target!r} is among the features, which leaks the answer. Remove it.")
-    X, y = data[features].copy(), as_numbers(data[target], f"The target {target!r}").copy()
+    X, what = data[features].copy(), f"The target {target!r}"
+    classifies = isinstance(algorithm, BaseEstimator) and is_classifier(algorithm)
+    classes = np.unique(as_column(data[target], what)).tolist() if classifies else None
+    label, y = _target(classes, label, data[target], what)
     if X.columns.has_duplicates:
         raise ValueError(f"features names {X.columns[X.columns.duplicated()][0]!r} more than once.")
     is_boosting = isinstance(algorithm, str) and algorithm == "boosting"
     if isinstance(algorithm, str):
         require_choice(algorithm, ALGORITHMS, "algorithm")
         algorithm = make_estimator(algorithm, X, y)
-    _require_regressor(algorithm)
+    _require_estimator(algorithm)
 
     def fit(rows: np.ndarray | slice, which: str) -> BaseEstimator:
         if not y[rows].any():
-            raise ValueError(f"The target {target!r} is zero in {which}, so there is nothing to learn.")
+            value = f"other than {label!r}" if classifies else "zero"
+            raise ValueError(f"{what} is {value} in {which}, so there is nothing to learn.")
         seen = X.iloc[rows]
         if is_boosting:
             # It can't take a column with no number at all, as a lag in the first weeks may be.
             # A constant tells it just as little.
             seen = seen.copy()
             seen[[name for name in features if holds_numbers(X[name]) and seen[name].isna().all()]] = 0.0
-        return clone(algorithm).fit(seen, y[rows])
+        return clone(algorithm).fit(seen, data[target].iloc[rows] if classifies else y[rows])
 
     if time is None:
         if k > len(X):
@@ -203,7 +206,7 @@ def train_model(
     for number, (seen, unseen) in enumerate(splits, start=1):
         fitted = fit(seen, f"every training row of fold {number}")
         folds.append(Fold(fitted, X.iloc[unseen], y[unseen], period(seen), period(unseen)))
-    return Model(estimator, X, tuple(folds))
+    return Model(estimator, X, tuple(folds), label)
 
 
 def _forward_splits(dates: pd.Series, k: int, horizon: int) -> Iterator[tuple[np.ndarray, np.ndarray]]:
@@ -223,12 +226,38 @@ def _forward_splits(dates: pd.Series, k: int, horizon: int) -> Iterator[tuple[np
         yield seen, np.flatnonzero(dates.between(days[start], days[start + block - 1]))
 
 
-def _require_regressor(estimator: object) -> None:
+def _target(
+    classes: list | None, label: Hashable | None, y: ArrayLike, what: str
+) -> tuple[Hashable | None, np.ndarray]:
+    """The class to explain, if any, and `y` as numbers: for a classifier, 1 where it is that class."""
+    if classes is None:
+        if label is not None:
+            raise ValueError("label names one of a classifier's classes, but this estimator is a regressor.")
+        return None, as_numbers(y, what).copy()
+    if len(classes) < 2 or np.ndim(classes[0]):
+        raise ValueError("The classifier must have one output, with at least two classes.")
+    label = classes[1] if label is None else label
+    if label not in classes:
+        raise ValueError(f"The classifier has no class {label!r}. Its classes are {classes}.")
+    actual = as_column(y, what).tolist()
+    if unknown := set(actual) - set(classes):
+        raise ValueError(f"{what} holds {unknown.pop()!r}, but the classifier's classes are {classes}.")
+    return label, np.array([one == label for one in actual], dtype=float)
+
+
+def _require_estimator(estimator: object) -> None:
     if isinstance(estimator, Model):
-        raise TypeError("Expected a scikit-learn regressor, but got a Model. Pass its .estimator.")
+        raise TypeError("Expected an estimator, but got a Model. Pass its .estimator.")
     if isinstance(estimator, type):
         raise TypeError(f"{estimator.__name__} is a class. Make one with {estimator.__name__}().")
-    if isinstance(estimator, BaseEstimator) and is_classifier(estimator):
-        raise TypeError(f"{type(estimator).__name__} is a classifier. Only regressors can be explained.")
     if not hasattr(estimator, "predict"):
-        raise TypeError(f"Expected a scikit-learn regressor, but got {type(estimator).__name__}.")
+        raise TypeError(f"Expected an estimator with a predict method, but got {type(estimator).__name__}.")
+    if (
+        isinstance(estimator, BaseEstimator)
+        and is_classifier(estimator)
+        and not hasattr(estimator, "predict_proba")
+    ):
+        raise TypeError(
+            f"This {type(estimator).__name__} gives no probabilities, which are what is explained. "
+            "Wrap it in scikit-learn's CalibratedClassifierCV."
+        )

@@ -104,6 +104,22 @@ def test_pdp_is_the_mean_of_real_predictions_in_units(boosted, feature):
     assert table["effect"].tolist() == pytest.approx(truth.tolist(), abs=0.5)
 
 
+@pytest.mark.parametrize("grid", [3, {"lag": [1, 4, 9], "store": [1, 2, 3, 4, 5]}])
+def test_a_pairs_pdp_has_a_line_for_each_pair_of_values(boosted, grid):
+    table = explain(boosted, "pdp", [("lag", "store")], grid=grid)
+    assert table.columns.tolist() == ["feature", "value", "feature_2", "value_2", "effect"]
+    assert table["value_2"].tolist() == [1, 2, 3, 4, 5] * 3
+    pairs = zip(table["value"], table["value_2"], strict=True)
+    expected = [boosted.predict(boosted.X.assign(lag=lag, store=store)).mean() for lag, store in pairs]
+    assert table["effect"].tolist() == pytest.approx(expected)
+
+
+def test_a_default_feature_with_too_many_labels_is_left_out_with_a_word():
+    model = known(lambda X: X["key"].str[1:].astype(int) + X["a"], a=1, key=[f"k{n}" for n in range(1001)])
+    with pytest.warns(UserWarning, match="Left out: 'key' has 1,001 labels"):
+        assert set(explain(model, "pdp")["feature"]) == {"a"}
+
+
 def test_ice_is_each_rows_prediction_whatever_the_order_of_columns(boosted):
     rows = boosted.X.iloc[[7, 3, 7]].iloc[:, ::-1].assign(extra="x")
     table = explain(boosted, "ice", ["lag"], grid=[1, 9], rows=rows)
@@ -239,7 +255,10 @@ def test_ice_samples_by_seed_unless_given_rows(wide):
         ({"metric": lambda actual, forecast: -wape(actual, forecast)}, "perfect forecast a higher number"),
         ({"metric": lambda actual, forecast: np.nan}, "one finite number"),
         ({"metric": lambda actual, forecast: abs(actual - forecast)}, "one finite number"),
-        ({"method": "pdp", "features": [("a", "b")]}, "group"),
+        ({"method": "ale", "features": [("a", "b")]}, "group"),
+        ({"method": "pdp", "features": [("a", "b", "c")]}, "pair"),
+        ({"method": "pdp", "features": ["c", ("a", "b")]}, "only pairs"),
+        ({"method": "pdp", "features": [("a", "b")], "grid": {"a": [1]}}, "one for each"),
         ({"method": "pdp", "detail": True}, "detail=True is for"),
         ({"method": "pdp", "grid": 1}, "grid must be"),
         ({"method": "pdp", "grid": [1, 2]}, "for one feature"),
@@ -249,7 +268,8 @@ def test_ice_samples_by_seed_unless_given_rows(wide):
         ({"method": "ice", "rows": pd.Series({"a": 1})}, "double brackets"),
         ({"method": "ice", "rows": pd.DataFrame({"a": [1]})}, "no column 'b' in rows"),
         ({"method": "ice", "rows": pd.DataFrame(columns=list("abcdefg"))}, "no rows"),
-        ({"method": "shap"}, "SHAP needs .* trees.*LinearRegression"),
+        ({"method": "pdp", "reference": pd.DataFrame()}, "reference is for"),
+        ({"method": "shap", "reference": pd.DataFrame({"a": [1]})}, "no column 'b' in reference"),
     ],
 )
 def test_bad_arguments_are_named(wide, options, cause):
@@ -260,7 +280,7 @@ def test_bad_arguments_are_named(wide, options, cause):
 def test_doubtful_numbers_are_errors(wide):
     with pytest.raises(TypeError, match="holdout"):
         explain(wide.estimator)
-    with pytest.raises(ValueError, match="fold 1 .* sum to zero"):
+    with pytest.raises(ValueError, match="fold 1 .* all zero"):
         explain(holdout(wide.estimator, wide.X, np.zeros(600)))
     with pytest.raises(ValueError, match="prediction is missing"):
         explain(known(lambda X: X["a"].where(X["a"] == X["b"]), a=[1, 2], b=[1, 2]), "pdp")

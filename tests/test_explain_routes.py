@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 import threading
+import time
 import warnings
 from contextlib import contextmanager
 
@@ -20,8 +21,9 @@ from sklearn.preprocessing import OneHotEncoder
 from threadpoolctl import threadpool_limits
 
 from helpers import explain, holdout
-from helpers.explaining import boosting, boosting_shap, forests, importance, running, shapley, trees, what_if
+from helpers.explaining import importance, what_if
 from helpers.setting import UNATTENDED
+from helpers.trees import loops, predicting, reading, threads, tree_shap
 
 NUMBERS = ["real", "holes", "whole", "flag", "nullable", "constant"]
 
@@ -89,12 +91,13 @@ def every_table(model):
 def test_the_fast_routes_equal_the_general_one(seed, monkeypatch):
     model = random_model(seed)
     before = model.X.copy()
-    monkeypatch.setattr(what_if, "trees_if_quicker", lambda *_: None)
     general = every_table(model)
-    read = trees.read_trees(model.estimator, model.X)
-    monkeypatch.setattr(what_if, "trees_if_quicker", lambda *_: read)
-    for fast, expected in zip(every_table(model), general, strict=True):
-        pd.testing.assert_frame_equal(fast, expected, rtol=1e-10, atol=1e-10)
+    monkeypatch.setattr(what_if, "WORTH_READING", 0)
+    for most_words in (0, 99):  # by walking, and by bits
+        monkeypatch.setattr(predicting, "MOST_WORDS", most_words)
+        reading.read_trees(model.estimator, None, model.X).predicting(model.X)  # raises if it can't be used
+        for fast, expected in zip(every_table(model), general, strict=True):
+            pd.testing.assert_frame_equal(fast, expected, rtol=1e-10, atol=1e-10)
 
     table = explain(model, "shap", model.features, rows=model.X[:12])
     total = table["base"].iloc[0] + table["shap"].to_numpy().reshape(12, -1).sum(axis=1)
@@ -113,42 +116,40 @@ def model(request):
     return holdout(ensemble.RandomForestRegressor(3, max_depth=5, random_state=0).fit(X, y), X, y)
 
 
-def test_large_jobs_take_the_fast_route_and_small_ones_do_not(model):
-    assert trees.trees_if_quicker(model.estimator, model.X, 20) is not None
-    assert trees.trees_if_quicker(model.estimator, model.X, 2) is None
+def test_large_jobs_take_the_fast_route_and_small_ones_do_not(model, monkeypatch):
+    asked, predict = [], model.estimator.predict
+    monkeypatch.setattr(what_if.estimators, "predict", lambda _, X, label: asked.append(len(X)) or predict(X))
+    explain(model, "pdp", ["a"], grid=60)
+    assert sum(asked) == 0
+    explain(model, "pdp", ["a"], grid=2)
+    assert sum(asked) == 2000
 
 
 def test_threads_and_small_batches_change_nothing(model, monkeypatch):
-    methods = ["importance", "pdp", "ice", "shap"]
-    expected = [explain(model, method, rows=None if method != "ice" else model.X) for method in methods]
-    for module in (what_if, boosting_shap):
+    def tables():
+        return [explain(model, method, n_perm=20) for method in ("importance", "pdp", "ice", "shap")]
+
+    expected = tables()
+    for module in (what_if, threads):
         monkeypatch.setattr(module, "thread_count", lambda: 3)
-    for method, table in zip(methods, expected, strict=True):
-        found = explain(model, method, rows=None if method != "ice" else model.X)
+    for found, table in zip(tables(), expected, strict=True):
         pd.testing.assert_frame_equal(found, table, check_exact=True)
-    monkeypatch.setattr(what_if, "MOST_HELD", 4000)
-    monkeypatch.setattr(what_if, "CELLS_AT_ONCE", 2100)
-    monkeypatch.setattr(boosting, "LOOKUPS_AT_ONCE", 500)
-    monkeypatch.setattr(boosting_shap, "VALUES_AT_ONCE", 9000)
-    monkeypatch.setattr(forests, "SHAP_NODES_AT_ONCE", 9000)
-    monkeypatch.setattr(shapley, "ROWS_AT_ONCE", 300)
-    for method, table in zip(methods, expected, strict=True):
-        found = explain(model, method, rows=None if method != "ice" else model.X)
+    for module, name, size in [
+        (what_if, "MOST_HELD", 4000),
+        (importance, "MOST_HELD", 7000),
+        (what_if, "CELLS_AT_ONCE", 6100),
+        (reading, "CELLS_AT_ONCE", 900),
+        (tree_shap, "ROWS_AT_ONCE", 70),
+        (tree_shap, "NODES_AT_ONCE", 130),
+    ]:
+        monkeypatch.setattr(module, name, size)
+    for found, table in zip(tables(), expected, strict=True):
         pd.testing.assert_frame_equal(found, table, rtol=1e-10, atol=1e-12)
-
-
-def test_a_linear_models_coefficients_give_what_its_predict_gives(model, monkeypatch):
-    X, y = model.X.set_axis(np.arange(1000) % 7), model.folds[0].y
-    linear = holdout(LinearRegression().fit(X, y), X, y)
-    by_coefficients = [explain(linear, method) for method in ("importance", "ice", "ale")]
-    monkeypatch.setattr(what_if, "LINEAR", ())
-    for method, expected in zip(("importance", "ice", "ale"), by_coefficients, strict=True):
-        pd.testing.assert_frame_equal(explain(linear, method), expected, rtol=1e-10)
 
 
 def test_the_thread_limit_is_respected():
     with threadpool_limits(1):
-        assert running.thread_count() == 1
+        assert threads.thread_count() == 1
 
 
 def test_an_interruption_drops_the_queued_work_and_leaves_no_thread(model, monkeypatch):
@@ -159,16 +160,15 @@ def test_an_interruption_drops_the_queued_work_and_leaves_no_thread(model, monke
 
         yield advance
 
-    started, split = [], what_if._distinct_pairs
-    monkeypatch.setattr(what_if, "_distinct_pairs", lambda picks: started.append(1) or split(picks))
-    monkeypatch.setattr(what_if, "thread_count", lambda: 2)
-    monkeypatch.setattr(what_if, "CELLS_AT_ONCE", 600)
-    monkeypatch.setattr(importance, "progress_bar", impatient)
-    threads = set(threading.enumerate())
+    started, add = [], loops.add_shap
+    monkeypatch.setattr(loops, "add_shap", lambda *given: started.append(time.sleep(0.01)) or add(*given))
+    monkeypatch.setattr(tree_shap, "ROWS_AT_ONCE", 1)
+    monkeypatch.setattr("helpers.explaining.shapley.progress_bar", impatient)
+    before = set(threading.enumerate())
     with pytest.raises(KeyboardInterrupt):
-        explain(model, n_perm=199)  # a thousand runs of one row each
-    assert set(threading.enumerate()) == threads
-    assert 0 < len(started) < 1000
+        explain(model, "shap", rows=model.X)
+    assert set(threading.enumerate()) == before
+    assert 0 < len(started) < 2000
 
 
 @pytest.mark.parametrize(
@@ -176,10 +176,10 @@ def test_an_interruption_drops_the_queued_work_and_leaves_no_thread(model, monke
 )
 def test_only_long_work_with_someone_watching_shows_a_bar(model, method, name, monkeypatch, capsys):
     monkeypatch.delenv(UNATTENDED, raising=False)
-    monkeypatch.setattr(running, "PATIENCE", 3600)
+    monkeypatch.setattr(what_if, "PATIENCE", 3600)
     explain(model, method)
     assert capsys.readouterr().err == ""
-    monkeypatch.setattr(running, "PATIENCE", 0)
+    monkeypatch.setattr(what_if, "PATIENCE", 0)
     explain(model, method)
     assert f"{name}:" in capsys.readouterr().err
     monkeypatch.setenv(UNATTENDED, "1")

@@ -1,18 +1,12 @@
-"""SHAP against Shapley values enumerated from the definition.
+"""SHAP against Shapley values enumerated from the definition, which can't share a misreading of the trees."""
 
-The training rows hold every combination of the features' values once. The features are then independent, so
-following a tree's branches in proportion to the training rows is the same as averaging real predictions.
-That lets the reference use nothing but `predict`: it can't share a misreading of the trees.
-"""
-
-import itertools
-import math
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn import ensemble, preprocessing
-from sklearn.compose import make_column_transformer
+from sklearn import ensemble, linear_model, preprocessing
+from sklearn.compose import TransformedTargetRegressor, make_column_transformer
 from sklearn.decomposition import PCA
 from sklearn.ensemble import HistGradientBoostingRegressor, RandomForestRegressor
 from sklearn.feature_selection import VarianceThreshold
@@ -22,15 +16,10 @@ from sklearn.pipeline import make_pipeline
 from sklearn.tree import DecisionTreeRegressor
 
 from helpers import explain, holdout, to_explanation, train_model
-from helpers.explaining import boosting, shapley
-
-LEVELS = {"lag": [0, 1, 2.5, 4, 7, np.nan], "store": list("abcde"), "promo": [0, 1], "day": [1, 2, 3, 4, 5]}
-TEXT = pd.DataFrame(itertools.product(*LEVELS.values()), columns=list(LEVELS))
-CATEGORY = TEXT.assign(store=pd.Categorical(TEXT["store"], list("dbeac")))
-NUMBERS = TEXT.assign(store=TEXT["store"].map(ord))
-FILLED = NUMBERS.fillna(9)
-UNITS = (1 + FILLED["lag"]) * (1 + TEXT["store"].isin(["b", "d"])) + 4 * TEXT["promo"] * TEXT["day"]
-UNITS += np.random.default_rng(0).random(len(TEXT))
+from helpers.explaining import what_if
+from helpers.trees import from_sklearn, reading
+from helpers.trees.nodes import constant
+from tests.shapley_by_hand import CATEGORY, FILLED, LEVELS, NUMBERS, TEXT, UNITS, enumerated
 
 
 def boost(**options):
@@ -52,21 +41,6 @@ def encoded(last):
     return make_pipeline(steps, VarianceThreshold(), last)
 
 
-def enumerated(predictions, row):
-    """The base value and Shapley values of one row, from the predictions for every combination."""
-    cube = predictions.reshape([len(levels) for levels in LEVELS.values()])
-    place, n = np.unravel_index(row, cube.shape), cube.ndim
-
-    def worth(known):
-        return cube[tuple(place[j] if j in known else slice(None) for j in range(n))].mean()
-
-    values = np.zeros(n)
-    for order in itertools.permutations(range(n)):
-        for step, feature in enumerate(order):
-            values[feature] += worth(order[: step + 1]) - worth(order[:step])
-    return worth(()), values / math.factorial(n)
-
-
 @pytest.fixture(scope="module")
 def model():
     return holdout(boost(loss="poisson").fit(CATEGORY, UNITS), CATEGORY, UNITS)
@@ -86,6 +60,8 @@ def model():
         (forest(), NUMBERS, "identity"),
         (ensemble.ExtraTreesRegressor(3, random_state=0), FILLED, "identity"),
         (ensemble.GradientBoostingRegressor(n_estimators=4), FILLED, "identity"),
+        (encoded(linear_model.Ridge()), TEXT, "identity"),
+        (encoded(linear_model.PoissonRegressor()), TEXT, "log"),
         (GridSearchCV(DecisionTreeRegressor(), {"max_depth": [6]}, cv=2), NUMBERS, "identity"),
     ],
 )
@@ -99,7 +75,7 @@ def test_shap_is_the_shapley_value(estimator, X, scale):
         base, values = enumerated(np.log(predictions) if scale == "log" else predictions, row)
         assert table.loc[table["row"] == row, "shap"].tolist() == pytest.approx(values, abs=1e-9)
         assert table["base"].iloc[0] == pytest.approx(base)
-    alone = explain(model, "shap", list(LEVELS), rows=X.iloc[[299]])  # worked out with no table of patterns
+    alone = explain(model, "shap", list(LEVELS), rows=X.iloc[[299]])
     assert alone["shap"].tolist() == pytest.approx(values, abs=1e-9)
 
 
@@ -162,53 +138,93 @@ def test_features_left_out_still_add_up(model):
         make_column_transformer((PCA(), ["lag", "day"]), remainder="passthrough"),
     ],
 )
-def test_steps_that_mix_columns_are_refused_for_shap_only(step):
-    model = holdout(make_pipeline(step, boost(max_iter=2)).fit(FILLED, UNITS), FILLED, UNITS)
-    with pytest.raises(ValueError, match="mixes columns"):
-        explain(model, "shap")
-    effect = explain(model, "pdp", ["lag"], grid=[2])["effect"].item()
-    assert effect == pytest.approx(model.predict(FILLED.assign(lag=2.0)).mean())
+def test_steps_that_mix_columns_are_explained_by_the_callers_columns(step):
+    assert_is_shapley_through_predict(make_pipeline(step, boost(max_iter=2)), FILLED)
 
 
-def test_trees_that_are_not_simply_added_are_refused():
-    class Capped(HistGradientBoostingRegressor):
-        def predict(self, X):
-            return super().predict(X).clip(max=1000)
+def assert_is_shapley_through_predict(estimator, X):
+    """With no reference, 100 of the model's rows are used: here, one row 100 times."""
+    estimator.fit(X, UNITS)
+    model, row = holdout(estimator, X.iloc[[0] * 150], np.ones(150)), X.iloc[[299]]
+    table = explain(model, "shap", rows=row, reference=X)
+    base, values = enumerated(estimator.predict(X), 299)
+    assert [table["base"][0], *table["shap"]] == pytest.approx([base, *values], abs=1e-9)
+    assert set(table["scale"]) == {"identity"} and table.attrs["exact"]
+    pd.testing.assert_frame_equal(
+        explain(model, "shap", rows=row), explain(model, "shap", rows=row, reference=X[:1])
+    )
 
-    for estimator in (Capped(max_iter=2), ensemble.AdaBoostRegressor(n_estimators=2)):
-        with pytest.raises(ValueError, match="SHAP needs"):
-            explain(holdout(estimator.fit(FILLED, UNITS), FILLED, UNITS), "shap")
+
+class Capped(HistGradientBoostingRegressor):
+    def predict(self, X):
+        return super().predict(X).clip(max=15)
+
+
+@pytest.mark.parametrize(
+    "estimator",
+    [
+        Capped(max_iter=9),
+        linear_model.Ridge(),
+        ensemble.AdaBoostRegressor(n_estimators=2),
+        ensemble.VotingRegressor([("trees", boost()), ("line", linear_model.Ridge())]),
+        TransformedTargetRegressor(boost(), func=np.log, inverse_func=np.exp),
+        ensemble.GradientBoostingRegressor(n_estimators=2, init=linear_model.Ridge()),
+    ],
+)
+def test_any_other_model_gets_exact_values(estimator):
+    assert_is_shapley_through_predict(estimator, FILLED)
 
 
 @pytest.mark.skipif("categorical_features" not in forest().get_params(), reason="needs scikit-learn 1.10")
-def test_a_forest_with_category_splits_is_refused_for_shap_only():
-    estimator = forest().set_params(categorical_features=["store"]).fit(CATEGORY, UNITS)
-    model = holdout(estimator, CATEGORY, UNITS)
-    with pytest.raises(ValueError, match="category splits"):
-        explain(model, "shap")
-    table = explain(model, "pdp", ["lag"], grid=np.arange(40))
-    assert table["effect"].iloc[3] == pytest.approx(model.predict(CATEGORY.assign(lag=3.0)).mean())
+def test_a_forest_with_category_splits_goes_through_predict():
+    assert_is_shapley_through_predict(forest().set_params(categorical_features=["store"]), CATEGORY)
 
 
-@pytest.mark.parametrize("misread", ["column_order", "baseline"])
-def test_misread_trees_are_an_error_for_shap_and_harmless_for_the_rest(model, monkeypatch, misread):
-    read = boosting.Boosting.__init__
-
-    def badly(self, estimator):
-        read(self, estimator)
-        setattr(self, misread, {"column_order": np.arange(4), "baseline": 0}[misread])
-
-    monkeypatch.setattr(boosting.Boosting, "__init__", badly)
-    with pytest.raises(ValueError, match="don't reproduce its predictions"):
-        explain(model, "shap")
-    table = explain(model, "pdp", ["lag"], grid=np.arange(40))
-    assert table["effect"].iloc[3] == pytest.approx(model.predict(CATEGORY.assign(lag=3.0)).mean())
+def test_a_reference_gives_units_and_no_credit_to_what_it_shares(model):
+    reference = CATEGORY[CATEGORY["store"] == "b"]
+    table = explain(model, "shap", rows=reference.tail(1), reference=reference.iloc[:, ::-1]).set_index(
+        "feature"
+    )
+    assert set(table["scale"]) == {"identity"}
+    assert table["base"].iloc[0] == pytest.approx(model.predict(reference).mean())
+    assert table["base"].iloc[0] + table["shap"].sum() == pytest.approx(model.predict(reference)[-1])
+    assert table["shap"]["store"] == 0
 
 
-def test_values_that_do_not_add_up_are_an_error(model, monkeypatch):
-    monkeypatch.setattr(shapley, "boosting_shap", lambda *arguments: (np.zeros((300, 4)), 1.0))
+def test_sampled_values_say_so_add_up_and_are_near_the_truth():
+    class Product:
+        def predict(self, X):
+            return X[[0, 1, 2]].prod(axis=1) + 2 * X[3]
+
+    X = pd.DataFrame(np.repeat([[0.0], [1.0]], 20, axis=1))
+    model, found = holdout(Product(), X, [0, 3]), []
+    for seed in [0, *range(12)]:
+        with pytest.warns(UserWarning, match="sampled, not exact"):
+            table = explain(model, "shap", list(X), rows=X[1:], reference=X[:1], random_state=seed)
+        assert not table.attrs["exact"] and table["shap"].sum() == pytest.approx(3)
+        found.append(table["shap"].tolist())
+    assert found[0] == found[1] != found[2]
+    assert np.mean(found, axis=0) == pytest.approx([1 / 3] * 3 + [2] + [0] * 16, abs=0.06)
+
+
+def misread(monkeypatch, change):
+    monkeypatch.setitem(reading.READERS, "sklearn", lambda *model: change(from_sklearn.read(*model)))
+    monkeypatch.setattr(what_if, "WORTH_READING", 0)
+
+
+def test_misread_values_are_an_error_for_shap_and_harmless_for_the_rest(model, monkeypatch):
+    misread(monkeypatch, lambda read: replace(read, sums=[[*read.sums[0], constant(0.001)]]))
     with pytest.raises(ValueError, match="don't add up"):
         explain(model, "shap")
+    effect = explain(model, "pdp", ["lag"], grid=[3])["effect"].item()
+    assert effect == pytest.approx(model.predict(CATEGORY.assign(lag=3.0)).mean())
+
+
+def test_swapped_columns_would_add_up_but_are_not_used(model, monkeypatch):
+    misread(monkeypatch, lambda read: replace(read, column_order=np.arange(4)))
+    assert set(explain(model, "shap", rows=CATEGORY[:1])["scale"]) == {"identity"}  # through predict
+    effect = explain(model, "pdp", ["lag"], grid=[3])["effect"].item()
+    assert effect == pytest.approx(model.predict(CATEGORY.assign(lag=3.0)).mean())
 
 
 def test_the_shap_librarys_plots_take_an_explanation(model):

@@ -24,6 +24,7 @@ def sales():
 def test_wape_is_total_miss_over_total_sold():
     assert wape([10, 30], [12, 22]) == 25
     assert wape([10, -10, 20], [10, 0, 20]) == 25
+    assert wape([5, -5], [5, 0]) == 50
 
 
 def test_wape_goes_by_position_whatever_the_container():
@@ -36,7 +37,7 @@ def test_wape_goes_by_position_whatever_the_container():
     ("actual", "forecast", "cause"),
     [
         ([1, 2], [1], "unequal lengths, 2 and 1"),
-        ([0, 0], [1, 2], "sum to zero"),
+        ([0, 0], [1, 2], "all zero"),
         ([], [], "empty"),
         ([1, None], [1, 2], "actual is missing in 1 of 2"),
         ([1, 2], pd.array([1, None], dtype="Int64"), "forecast is missing"),
@@ -150,7 +151,7 @@ def test_an_estimator_is_cloned_and_warns_once(sales):
         ({}, {"horizon": 40}, "too few for 3 folds with a gap of 40"),
         ({}, {"k": 0}, "k must be"),
         ({}, {"algorithm": "xgboost"}, "Unknown algorithm"),
-        ({}, {"algorithm": LogisticRegression()}, "classifier"),
+        ({}, {"label": 1}, "is a regressor"),
         ({}, {"algorithm": LinearRegression}, "is a class"),
         ({"units": np.nan}, {}, "target 'units' is missing in 448"),
         ({"units": 0}, {}, "zero in every row"),
@@ -199,7 +200,7 @@ def test_holdout_names_what_is_wrong(sales):
     classifier = make_pipeline(make_column_transformer(("passthrough", ["lag"])), LogisticRegression())
     for arguments, cause in [
         ((LinearRegression(), X, y), "not fitted"),
-        ((classifier.fit(X, y > 20), X, y), "classifier"),
+        ((classifier.fit(X, y > 20), X, y), "classifier's classes"),
         ((LinearRegression().fit(X, np.column_stack([y, y])), X, y), "several outputs"),
         ((fitted, sales[["area"]], y), "no column 'lag'"),
         ((fitted, sales[["lag", "lag"]], y), "more than one column 'lag'"),

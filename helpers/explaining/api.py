@@ -1,18 +1,24 @@
 """`explain`: five ways to ask what a model does."""
 
+import warnings
 from collections.abc import Hashable, Iterable
 
 import numpy as np
 import pandas as pd
 
-from helpers.arguments import require_choice, require_columns, require_count, require_rows, suggestion
-from helpers.explaining import curves, importance
-from helpers.explaining.importance import Group, Metric
-from helpers.explaining.running import safe_after_fork
+from helpers.arguments import (
+    as_pandas,
+    require_choice,
+    require_columns,
+    require_count,
+    require_rows,
+    suggestion,
+)
+from helpers.explaining import curves, grids, importance
 from helpers.explaining.shapley import shap_table
-from helpers.explaining.trees import read_trees
-from helpers.metrics import wape
+from helpers.metrics import Metric, log_loss, require_loss, wape
 from helpers.models import Model
+from helpers.trees.threads import safe_after_fork
 from helpers.warning import each_warning_once
 
 METHODS = ("importance", "pdp", "ice", "ale", "shap")
@@ -21,6 +27,7 @@ DEFAULT_ROWS = 500
 
 
 @each_warning_once()
+@safe_after_fork()
 def explain(
     model: Model,
     method: str = "importance",
@@ -29,7 +36,8 @@ def explain(
     grid: int | Iterable = 20,
     *,
     rows: pd.DataFrame | None = None,
-    metric: Metric = wape,
+    reference: pd.DataFrame | None = None,
+    metric: Metric | None = None,
     random_state: int = 0,
     detail: bool = False,
 ) -> pd.DataFrame:
@@ -42,20 +50,23 @@ def explain(
         "ice": the same for each row by itself. Columns: row, feature, value, effect.
         "ale": the average steps between neighbouring values, added up and centred on zero over the rows.
             Columns: feature, value, effect.
-        "shap": each feature's part in each prediction, for tree models. Columns: row, feature, value, shap,
-            base, scale. A row's `base + shap.sum()` is its prediction, or its logarithm if `scale` is "log".
+        "shap": each feature's part in each prediction. Columns: row, feature, value, shap, base, scale.
+            A row's `base + shap.sum()` is its prediction on that `scale`, such as "log" or "logit".
     features
-        By default all of them for importance, and the five most important for the rest. For importance, a
-        tuple in the list is a group, shuffled together. SHAP sums those left out in a line "(others)".
+        By default all of them for importance, and the five most important for the rest. A tuple in the list
+        is a group to shuffle together, or a pair for the PDP. SHAP sums those left out in a line "(others)".
     n_perm
         How many times each feature is shuffled in each fold.
     grid
-        The most values on a curve; a category gets all of its own. PDP and ICE also take a list of values.
+        The most values on a curve; a category gets all of its own. PDP and ICE also take a list of values,
+        or a dict with a list for each feature.
     rows
         The rows to explain, whose index labels go in `row`. By default the model's own rows, of which ICE
         and SHAP take a sample of 500.
+    reference
+        For SHAP, the rows to compare with. The values are then in the prediction's own units.
     metric
-        A loss: a function of (actual, forecast) that is lower when better.
+        A function of (actual, forecast) that is lower when better: by default WAPE, or a classifier's log loss.
     random_state
         The seed of the shuffles and of the sample.
     detail
@@ -69,9 +80,9 @@ def explain(
     require_choice(method, METHODS, "method")
     require_count(n_perm, "n_perm")
     require_count(random_state, "random_state", least=0)
-    importance.require_loss(metric, model.folds[0].y)
+    metric = metric if metric is not None else wape if model.label is None else log_loss
+    require_loss(metric, model.folds[0].y, is_classifier=model.label is not None)
     groups = _groups(model, features)
-
     if method == "importance" and rows is not None:
         raise ValueError(
             "Importance takes no rows: it is measured on the model's held-out rows. For other rows that "
@@ -79,35 +90,39 @@ def explain(
         )
     if method != "importance" and detail:
         raise ValueError(f'detail=True is for method="importance", not {method!r}.')
-    if method != "importance" and any(len(group) > 1 for group in groups):
-        raise ValueError(f"A tuple in features is a group, which importance takes but {method} does not.")
+    if method != "shap" and reference is not None:
+        raise ValueError(f'reference is for method="shap", not {method!r}.')
+    if method != "importance" and set(map(len, groups)) not in ([{1}, {2}] if method == "pdp" else [{1}]):
+        raise ValueError(
+            'A tuple in features is a group for importance, or for "pdp" a pair among only pairs.'
+        )
+    names = list(dict.fromkeys(name for group in groups for name in group))
+    if features is None and method != "importance" and len(names) > DEFAULT_FEATURES:
+        names = importance.ranking(model, n_perm, metric, random_state)
 
-    def chosen(candidates: list[Hashable]) -> list[Hashable]:
-        if features is not None or len(candidates) <= DEFAULT_FEATURES:
-            return candidates
-        ranking = importance.ranking(model, n_perm, metric, random_state)
-        return [name for name in ranking if name in candidates][:DEFAULT_FEATURES]
-
-    with safe_after_fork():
-        if method == "importance":
-            scores = importance.single_scores(model, groups, n_perm, metric, random_state)
-            return scores if detail else importance.summarise(scores)
-
-        names, rows = [name for (name,) in groups], _rows(model, rows, method, random_state)
-        if method == "shap":
-            return shap_table(read_trees(model.estimator, model.X), rows, chosen(names))
-
-        points = _grid(grid, method, names)
-        reasons = curves.why_no_curve(model, rows, names, method, points)
-        if reasons and (features is not None or len(reasons) == len(names)):
-            raise ValueError(next(iter(reasons.values())))
-        names = chosen([name for name in names if name not in reasons])
-        if method == "ale" and isinstance(points, int):
-            return curves.accumulated(model, rows, names, points)
-        return curves.dependence(model, rows, names, points, average=method == "pdp")
+    if method == "importance":
+        table = importance.single_scores(model, groups, n_perm, metric, random_state)
+        table = table if detail else importance.summarise(table)
+        table.attrs["metric"] = getattr(metric, "__name__", "")
+    elif method == "shap":
+        reference = None if reference is None else _by_name(model, reference, "reference")
+        names = names[:DEFAULT_FEATURES] if features is None else names
+        table = shap_table(model, _rows(model, rows, method, random_state), names, reference, random_state)
+    else:
+        rows, labels = _rows(model, rows, method, random_state), grids.label_columns(model)
+        sizes = _grids(
+            rows if method == "ale" else model.X, names, labels, grid, method, named=features is not None
+        )
+        groups = [(name,) for name in sizes] if features is None else groups
+        if method == "ale":
+            table = curves.ale_table(model, rows, sizes)
+        else:
+            table = curves.dependence_table(model, rows, groups, sizes, labels, average=method == "pdp")
+    table.attrs["label"] = model.label
+    return table
 
 
-def _groups(model: Model, features: Iterable | None) -> list[Group]:
+def _groups(model: Model, features: Iterable | None) -> list[tuple]:
     """Each entry of `features` as a tuple of the model's columns, without repeats."""
     if features is None:
         return [(name,) for name in model.features]
@@ -123,23 +138,47 @@ def _groups(model: Model, features: Iterable | None) -> list[Group]:
 
 
 def _rows(model: Model, rows: pd.DataFrame | None, method: str, seed: int) -> pd.DataFrame:
-    if rows is None:
-        if method in ("pdp", "ale") or len(model.X) <= DEFAULT_ROWS:
-            return model.X
-        return model.X.iloc[np.sort(np.random.RandomState(seed).permutation(len(model.X))[:DEFAULT_ROWS])]
-    if isinstance(rows, pd.Series):
-        raise TypeError("rows must be a DataFrame. For one row, use double brackets: data.loc[[label]].")
-    require_columns(rows, model.features, "rows")
-    require_rows(rows, "rows")
+    if rows is not None:
+        return _by_name(model, rows, "rows")
+    if method in ("pdp", "ale") or len(model.X) <= DEFAULT_ROWS:
+        return model.X
+    return model.X.iloc[np.sort(np.random.RandomState(seed).permutation(len(model.X))[:DEFAULT_ROWS])]
+
+
+def _by_name(model: Model, rows: pd.DataFrame, what: str) -> pd.DataFrame:
+    if isinstance(rows := as_pandas(rows), pd.Series):
+        raise TypeError(f"{what} must be a DataFrame. For one row, use double brackets: data.loc[[label]].")
+    require_columns(rows, model.features, what)
+    require_rows(rows, what)
     return rows[model.features]
 
 
-def _grid(grid: int | Iterable, method: str, names: list[Hashable]) -> int | list:
-    if isinstance(grid, str) or not isinstance(grid, Iterable):
-        require_count(grid, "grid", least=2)
-        return int(grid)
-    if method == "ale":
-        raise ValueError("ALE places its own intervals where the rows are. Give grid as a number of values.")
-    if len(names) != 1:
-        raise ValueError("A list of grid values is for one feature. Name it in features.")
-    return list(grid)
+def _grids(
+    X: pd.DataFrame, names: list, labels: set, grid: int | Iterable, method: str, *, named: bool
+) -> dict[Hashable, int | list]:
+    """The features that get a curve, each with its grid's size or values."""
+    if isinstance(grid, Iterable) and not isinstance(grid, str):
+        if method == "ale":
+            raise ValueError(
+                "ALE places its own intervals where the rows are. Give grid as a number of values."
+            )
+        given = grid if isinstance(grid, dict) else {names[0]: grid}
+        if set(given) != set(names):
+            raise ValueError(
+                "A list of grid values is for one feature, and a dict needs one for each in features."
+            )
+        return {name: list(given[name]) for name in names}
+    require_count(grid, "grid", least=2)
+    drawn, reasons = [], []
+    for name in names:
+        if reason := grids.why_no_curve(X[name], name in labels, method):
+            reasons.append(reason)
+        else:
+            drawn.append(name)
+        if not named and len(drawn) == DEFAULT_FEATURES:
+            break
+    if reasons and (named or not drawn):
+        raise ValueError(reasons[0])
+    if reasons and method != "ale":
+        warnings.warn(f"Left out: {' '.join(reasons)}", stacklevel=4)
+    return dict.fromkeys(drawn, int(grid))

@@ -1,139 +1,100 @@
 """The shape of an effect: ICE curves, their average (the PDP), and accumulated local effects (ALE)."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
 
-from helpers.arguments import holds_numbers
 from helpers.explaining import grids
-from helpers.explaining.pipelines import label_columns
-from helpers.explaining.running import progress_bar
-from helpers.explaining.what_if import WhatIf
+from helpers.explaining.what_if import Predict, progress_bar, what_if
 from helpers.models import Model
 
-Points = dict[Hashable, pd.Series]  # each feature's grid
+
+def ice(predict: Predict, grid: pd.DataFrame, rows: int) -> Iterator[np.ndarray]:
+    """For each point of the grid, give every row that value, and predict."""
+    return predict(grid, np.broadcast_to(np.arange(len(grid))[:, None], (len(grid), rows)))
 
 
-def why_no_curve(
-    model: Model, rows: pd.DataFrame, features: list[Hashable], method: str, grid: int | list
-) -> dict[Hashable, str]:
-    """The features that `method` can't draw, each with the reason."""
-    labels, reasons = label_columns(model.estimator, model.X), {}
-    for name in features:
-        column, is_label = (rows if method == "ale" else model.X)[name], model.features.index(name) in labels
-        if method == "ale" and is_label:
-            reasons[name] = (
-                f"{name!r} is a category with no order, and ALE adds up steps from each value to the next. "
-                'Use method="pdp", or make it an ordered pandas category if it does have an order.'
-            )
-        elif isinstance(grid, list):
-            continue
-        elif not grids.observed(column).any():
-            reasons[name] = f"{name!r} is missing in every row, so there is no curve to draw."
-        elif is_label and column.nunique() > grids.MOST_LABELS:
-            reasons[name] = (
-                f"{name!r} has {column.nunique():,} labels, and a curve takes at most "
-                f"{grids.MOST_LABELS:,}. Choose some with grid=[...]."
-            )
-    return reasons
+def pdp(predict: Predict, grid: pd.DataFrame, rows: int) -> list[float]:
+    """The average of the ICE curves."""
+    return [forecasts.mean() for forecasts in ice(predict, grid, rows)]
 
 
-def dependence(
-    model: Model, rows: pd.DataFrame, features: list[Hashable], grid: int | list, *, average: bool
+def ale(predict: Predict, distinct: pd.Series, places: np.ndarray, edges: np.ndarray) -> np.ndarray:
+    """Move each row only across its own interval of the grid, and add up the average steps."""
+    if len(edges) == 1:
+        return np.zeros(1)
+    # An interval includes its upper edge, and the first includes its lower edge too.
+    interval = np.maximum(np.searchsorted(edges, np.arange(len(distinct))) - 1, 0)[places]
+    low, high = predict(distinct.iloc[edges].to_frame(), np.array([interval, interval + 1]))
+    seen = places >= 0  # a row with no value is in no interval
+    steps = np.bincount(interval[seen], (high - low)[seen]) / np.bincount(interval[seen])
+    effect, axis = np.append(0, np.cumsum(steps)), grids.on_axis(distinct)
+    return effect - np.interp(axis, axis[edges], effect)[places[seen]].mean()
+
+
+def dependence_table(
+    model: Model, rows: pd.DataFrame, groups: list[tuple], grid: dict, labels: set, *, average: bool
 ) -> pd.DataFrame:
-    """Set a feature to each value of its grid in every row, and predict: ICE, or on average the PDP."""
-    labels, points, shares = label_columns(model.estimator, model.X), {}, {}
-    for name in features:
-        column, is_label = model.X[name], model.features.index(name) in labels
-        if isinstance(grid, list):
-            points[name] = grids.given_grid(column, grid, is_label)
+    """The PDP or ICE of each feature, or the PDP of each pair of features."""
+    axes, shares, points = {}, {}, []
+    for name, wanted in grid.items():
+        if isinstance(wanted, list):
+            axes[name] = grids.given_grid(model.X[name], wanted, name in labels)
         else:
-            distinct, places = grids.ranked(column)
-            chosen = grids.spread_out(places, len(distinct) if is_label else grid, ends=False)
-            points[name], shares[name] = distinct.iloc[chosen], grids.nearest_shares(distinct, places, chosen)
+            distinct, places = grids.ranked(model.X[name])
+            chosen = grids.spread_out(places, len(distinct) if name in labels else wanted, ends=False)
+            axes[name], shares[name] = distinct.iloc[chosen], grids.nearest_shares(distinct, places, chosen)
+    for first, *second in groups:
+        points.append(axes[first].to_frame())
+        if second:
+            points[-1] = points[-1].merge(axes[second[0]], how="cross")
 
-    copies = sum(map(len, points.values()))
+    table, copies = _table(points), sum(map(len, points))
     with progress_bar("Predicting", copies * len(rows)) as advance:
-        what_if = WhatIf(model.estimator, rows, copies, advance)
-        if not average:
-            return _with_shares(_every_curve(what_if, points), points, shares)
-        means = [
-            forecasts.mean(axis=0) for values in points.values() for _, forecasts in _along(what_if, values)
-        ]
-    return _with_shares(_table(points, means), points, shares)
+        predict = what_if(model.estimator, model.label, rows, copies, advance)
+        if average:
+            table["effect"] = [effect for one in points for effect in pdp(predict, one, len(rows))]
+        else:
+            curves = (forecasts for one in points for forecasts in ice(predict, one, len(rows)))
+            effect = np.fromiter(curves, (float, (len(rows),)), copies).T.ravel()
+            columns = {
+                **for_each_row(rows, table["feature"].tolist()),
+                "value": np.tile(table["value"], len(rows)),
+            }
+            table = pd.DataFrame({**columns, "effect": effect}, copy=False)
+    table.attrs["shares"] = shares
+    return table
 
 
-def _along(what_if: WhatIf, values: pd.Series) -> Iterator[tuple[slice, np.ndarray]]:
-    """Every row's prediction at each of the values, a batch of values at a time."""
-    for batch in what_if.batches(len(values)):
-        picks = np.tile(np.arange(batch.start, batch.stop), (len(what_if.rows), 1))
-        yield batch, what_if.predict(values.to_frame(), picks)
-
-
-def _every_curve(what_if: WhatIf, points: Points) -> pd.DataFrame:
-    """The ICE table. It can run to millions of lines, so each column is made once, and never copied."""
-    rows, lines = what_if.rows, _table(points, [np.zeros(len(values)) for values in points.values()])
-    effect = np.empty((len(rows), len(lines)))
-    for name, values in points.items():
-        curves = effect[:, lines["feature"].tolist().index(name) :]
-        for batch, forecasts in _along(what_if, values):
-            curves[:, batch] = forecasts
-    table = {
-        "row": rows.index.to_flat_index().repeat(len(lines)),
-        "feature": over_and_over(lines["feature"].tolist(), len(rows)),
-        "value": np.tile(lines["value"].to_numpy(), len(rows)),
-        "effect": effect.ravel(),
-    }
-    return pd.DataFrame(table, copy=False)
-
-
-def accumulated(model: Model, rows: pd.DataFrame, features: list[Hashable], grid: int) -> pd.DataFrame:
-    """ALE: move each row only across its own interval of the grid, and add up the average steps."""
-    effects, points, shares = [], {}, {}
-    with progress_bar("Predicting", 2 * len(features) * len(rows)) as advance:
-        what_if = WhatIf(model.estimator, rows, 2 * len(features), advance)
-        for name in features:
+def ale_table(model: Model, rows: pd.DataFrame, grid: dict) -> pd.DataFrame:
+    """The ALE of each feature, on a grid of at most the size that `grid` gives for it."""
+    points, effects, shares = [], [], {}
+    with progress_bar("Predicting", 2 * len(grid) * len(rows)) as advance:
+        predict = what_if(model.estimator, model.label, rows, 2 * len(grid), advance)
+        for name, size in grid.items():
             distinct, places = grids.ranked(rows[name])
-            edges = grids.spread_out(places, grid, ends=True)
-            points[name], shares[name] = distinct.iloc[edges], grids.nearest_shares(distinct, places, edges)
-            effect, seen = np.zeros(1), places >= 0  # a row with no value is in no interval
-            if len(edges) > 1:
-                # An interval includes its upper edge, and the first includes its lower edge too.
-                interval = np.maximum(np.searchsorted(edges, np.arange(len(distinct))) - 1, 0)[places]
-                low, high = what_if.predict(points[name].to_frame(), interval[:, None] + [0, 1]).T
-                steps = np.bincount(interval[seen], (high - low)[seen]) / np.bincount(interval[seen])
-                effect = np.append(0, np.cumsum(steps))
-                axis = grids.on_axis(distinct)
-                effect -= np.interp(axis, axis[edges], effect)[places[seen]].mean()
-            effects.append(effect)
-    return _with_shares(_table(points, effects), points, shares)
+            edges = grids.spread_out(places, size, ends=True)
+            points.append(distinct.iloc[edges].to_frame())
+            effects.append(ale(predict, distinct, places, edges))
+            shares[name] = grids.nearest_shares(distinct, places, edges)
+    table = _table(points).assign(effect=np.concatenate(effects))
+    table.attrs["shares"] = shares
+    return table
 
 
-def over_and_over(labels: list[Hashable], times: int) -> pd.Series:
-    """`labels` repeated. pandas joins pieces of text without copying them, so one piece serves many times."""
-    piece = pd.Series(labels * min(times, 1000))
-    return pd.concat([piece] * -(-times // 1000), ignore_index=True).head(len(labels) * times)
+def for_each_row(rows: pd.DataFrame, features: list) -> dict:
+    """The columns `row` and `feature` of a table with the same lines for each of the rows."""
+    # pandas joins pieces of text without copying them, so one piece serves many times.
+    pieces = [pd.Series(features * min(len(rows), 1000))] * -(-len(rows) // 1000)
+    feature = pd.concat(pieces, ignore_index=True).head(len(features) * len(rows))
+    return {"row": rows.index.to_flat_index().repeat(len(features)), "feature": feature}
 
 
-def as_shown(values: pd.Series) -> np.ndarray:
-    """A feature's values for a result's `value` column: floats if they are numbers, or else as they are."""
-    if holds_numbers(values):
-        return values.to_numpy(dtype=float, na_value=np.nan)
-    return values.to_numpy(dtype=object)
-
-
-def _table(points: Points, effects: list[np.ndarray]) -> pd.DataFrame:
-    """One line for each feature and value of its grid."""
-    names = [name for name, values in points.items() for _ in values]
-    shown = np.concatenate([as_shown(values) for values in points.values()])
-    return pd.DataFrame({"feature": names, "value": shown, "effect": np.concatenate(effects)})
-
-
-def _with_shares(table: pd.DataFrame, points: Points, shares: dict) -> pd.DataFrame:
-    # Where the data lies, for the strip under a plot: pairs of a grid value and a share of the rows.
-    table.attrs["shares"] = {
-        name: list(zip(as_shown(points[name]).tolist(), share.tolist(), strict=True))
-        for name, share in shares.items()
-    }
+def _table(points: list[pd.DataFrame]) -> pd.DataFrame:
+    """One line for each point of each grid."""
+    table = pd.DataFrame()
+    for position, end in enumerate(["", "_2"][: points[0].shape[1]]):
+        table[f"feature{end}"] = [name for one in points for name in [one.columns[position]] * len(one)]
+        table[f"value{end}"] = np.concatenate([grids.as_shown(one.iloc[:, position]) for one in points])
     return table

@@ -1,11 +1,47 @@
 """The values at which a curve is worked out. They are values that occur, in the column's own dtype."""
 
+from collections.abc import Hashable
+
 import numpy as np
 import pandas as pd
 
 from helpers.arguments import holds_numbers
+from helpers.estimators import category_positions, steps_of
+from helpers.models import Model
+from helpers.trees.pipelines import trace
 
 MOST_LABELS = 1_000
+
+
+def label_columns(model: Model) -> set[Hashable]:
+    """The features that have no order: by their dtype, or by how the model treats them."""
+    *before, final = steps_of(model.estimator)
+    treated: set[int] = set()
+    if (owners := trace(before, list(range(model.X.shape[1])), treated)) is not None:
+        treated.update(owners[position] for position in category_positions(final))
+    return {
+        name
+        for position, (name, column) in enumerate(model.X.items())
+        if not (getattr(column.dtype, "ordered", False) or column.dtype.kind in "bmM")
+        and (position in treated or not holds_numbers(column))
+    }
+
+
+def why_no_curve(column: pd.Series, is_label: bool, method: str) -> str | None:
+    """The reason, if there is one, why `method` can't choose a grid for this column."""
+    if method == "ale" and is_label:
+        return (
+            f"{column.name!r} is a category with no order, and ALE adds up steps from each value to the next. "
+            'Use method="pdp", or make it an ordered pandas category if it does have an order.'
+        )
+    if not observed(column).any():
+        return f"{column.name!r} is missing in every row, so there is no curve to draw."
+    if is_label and column.nunique() > MOST_LABELS:
+        return (
+            f"{column.name!r} has {column.nunique():,} labels, and a curve takes at most {MOST_LABELS:,}. "
+            "Choose some with grid=[...]."
+        )
+    return None
 
 
 def observed(column: pd.Series) -> np.ndarray:
@@ -43,11 +79,17 @@ def on_axis(distinct: pd.Series) -> np.ndarray:
     return distinct.to_numpy(dtype=float) if holds_numbers(distinct) else np.arange(len(distinct))
 
 
-def nearest_shares(distinct: pd.Series, places: np.ndarray, chosen: np.ndarray) -> np.ndarray:
-    """The share of the rows whose value is nearest to each chosen one."""
+def as_shown(values: pd.Series) -> np.ndarray:
+    """A feature's values for a result's `value` column: floats if they are numbers, or else as they are."""
+    return values.to_numpy(float, na_value=np.nan) if holds_numbers(values) else values.to_numpy(object)
+
+
+def nearest_shares(distinct: pd.Series, places: np.ndarray, chosen: np.ndarray) -> list[tuple]:
+    """For the strip under a plot: each chosen value, with the share of the rows that are nearest to it."""
     axis = on_axis(distinct)
     nearest = np.searchsorted((axis[chosen[1:]] + axis[chosen[:-1]]) / 2, axis)[places[places >= 0]]
-    return np.bincount(nearest, minlength=len(chosen)) / len(nearest)
+    shares = np.bincount(nearest, minlength=len(chosen)) / len(nearest)
+    return list(zip(as_shown(distinct.iloc[chosen]).tolist(), shares.tolist(), strict=True))
 
 
 def given_grid(column: pd.Series, values: list, is_label: bool) -> pd.Series:

@@ -1,74 +1,112 @@
 """SHAP values: how far each feature moves one prediction away from a base value."""
 
-from collections.abc import Hashable
+import warnings
+from collections.abc import Callable, Hashable
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
 from helpers.arguments import require_columns, require_rows
-from helpers.explaining.boosting import Boosting
-from helpers.explaining.boosting_shap import boosting_shap
-from helpers.explaining.curves import as_shown, over_and_over
-from helpers.explaining.forests import forest_shap
-from helpers.explaining.running import CELLS_AT_ONCE, progress_bar, slices, without_openmp
-from helpers.explaining.trees import Trees, agrees
-from helpers.models import predict
+from helpers.estimators import steps_of
+from helpers.explaining.coalitions import shapley_values
+from helpers.explaining.curves import for_each_row
+from helpers.explaining.grids import as_shown
+from helpers.explaining.what_if import progress_bar
+from helpers.models import Model
+from helpers.trees.from_sklearn import SCALES
+from helpers.trees.nodes import Unreadable
+from helpers.trees.pipelines import dense, trace, transform
+from helpers.trees.reading import TO_PREDICTION, agrees, read_trees
+from helpers.trees.threads import CELLS_AT_ONCE, slices
 
 if TYPE_CHECKING:
     import shap
 
 OTHERS = "(others)"
-ROWS_AT_ONCE = 50_000
+REFERENCE_ROWS = 100
 
 
-def shap_table(trees: Trees, rows: pd.DataFrame, features: list[Hashable]) -> pd.DataFrame:
+def shap_table(
+    model: Model, rows: pd.DataFrame, features: list[Hashable], reference: pd.DataFrame | None, seed: int
+) -> pd.DataFrame:
     """One line for each row and feature, and one for the features left out, so that each row adds up."""
-    reader, width = trees.reader, rows.shape[1]
-    values = np.empty(rows.shape)
     with progress_bar("SHAP", len(rows)) as advance:
-        for run in slices(len(rows), min(ROWS_AT_ONCE, CELLS_AT_ONCE // len(trees.owners))):
-            encoded = trees.encode(rows.iloc[run])
-            if isinstance(reader, Boosting):
-                values[run], base = boosting_shap(reader, trees.owners, width, encoded, advance)
-            else:
-                values[run], base = forest_shap(reader, trees.owners, width, encoded, advance)
-            total = base + values[run].sum(axis=1)
-            with without_openmp():
-                forecast = predict(trees.estimator, rows.iloc[run])
-            if reader.scale == "log":
-                adds_up = agrees(np.exp(total), forecast, 0)
-            else:
-                adds_up = agrees(total, forecast, abs(base) + np.abs(values[run]).max())
-            if not adds_up:
-                raise ValueError(
-                    "These SHAP values don't add up to the model's own predictions, so they can't be "
-                    "trusted. The shap library loses precision on very deep trees: for a forest, try a "
-                    "max_depth of 30. The other methods still work."
-                )
-
+        values, base, scale, exact = _values(model, rows, reference, seed, advance)
+    if not exact:
+        warnings.warn(
+            f"These SHAP values are sampled, not exact: {rows.shape[1]} features make too many coalitions to "
+            "try. Each row still adds up. Another random_state shows how much they vary.",
+            stacklevel=4,
+        )
     kept = rows.columns.get_indexer(features)
     names, shown, parts = list(features), [as_shown(rows[name]) for name in features], values[:, kept]
-    if len(kept) < width:
+    if len(kept) < rows.shape[1]:
         names.append(OTHERS)
         shown.append(np.full(len(rows), np.nan))
         parts = np.column_stack([parts, np.delete(values, kept, axis=1).sum(axis=1)])
-    table = {
-        "row": rows.index.to_flat_index().repeat(len(names)),
-        "feature": over_and_over(names, len(rows)),
-        "value": np.column_stack(shown).ravel(),
-        "shap": parts.ravel(),
-        "base": base,
-        "scale": over_and_over([reader.scale] * len(names), len(rows)),
-    }
-    return pd.DataFrame(table, copy=False)
+    columns = {"value": np.column_stack(shown).ravel(), "shap": parts.ravel(), "base": base}
+    columns["scale"] = for_each_row(rows, [scale] * len(names))["feature"]
+    if scale == "score":  # one class's score doesn't tell its probability, which depends on the others' too
+        columns["probability"] = model.predict(rows).repeat(len(names))
+    table = pd.DataFrame(for_each_row(rows, names) | columns, copy=False)
+    table.attrs["exact"] = exact
+    return table
+
+
+def _values(
+    model: Model, rows: pd.DataFrame, reference: pd.DataFrame | None, seed: int, advance: Callable
+) -> tuple[np.ndarray, float, str, bool]:
+    """The values, their base and scale, and whether they are exact, by the first route that suits the model."""
+    with suppress(Unreadable):
+        if reference is None:
+            return *read_trees(model.estimator, model.label, model.X).shap(rows, advance), True
+    with suppress(Unreadable):
+        return *_linear(model, rows, reference), True
+    if reference is None:
+        reference = model.X.sample(min(len(model.X), REFERENCE_ROWS), random_state=seed)
+    values, base, exact = shapley_values(model, rows, reference, seed, advance)
+    return values, base, "identity", exact
+
+
+def _linear(
+    model: Model, rows: pd.DataFrame, reference: pd.DataFrame | None
+) -> tuple[np.ndarray, float, str]:
+    """A linear model's are its coefficients, times each column's distance from its mean in the reference."""
+    *steps, final = steps_of(model.estimator)
+    owners = trace(steps, list(range(rows.shape[1])), set())
+    if (
+        not type(final).__module__.startswith("sklearn.linear_model")
+        or owners is None
+        or np.size(getattr(final, "coef_", [])) != len(owners)
+    ):
+        raise Unreadable
+    link = type(final._base_loss.link).__name__ if hasattr(final, "_base_loss") else "IdentityLink"
+    scale = SCALES[link] if model.label is None else "logit"
+    if reference is not None and scale != "identity":
+        raise Unreadable
+    sign = -1 if model.label is not None and model.label == final.classes_[0] else 1
+    slopes = sign * np.ravel(final.coef_)[:, None] * np.eye(rows.shape[1])[owners]
+
+    def terms(frame: pd.DataFrame) -> np.ndarray:
+        runs = slices(len(frame), CELLS_AT_ONCE // len(owners))
+        return np.vstack(
+            [np.asarray(dense(transform(model.estimator, frame.iloc[run])), float) @ slopes for run in runs]
+        )
+
+    means = terms(model.X if reference is None else reference).mean(axis=0)
+    values, base = terms(rows) - means, sign * np.ravel(final.intercept_)[0] + means.sum()
+    if not agrees(TO_PREDICTION[scale]([base + values.sum(axis=1)]), model.predict(rows), 1e-5):
+        raise Unreadable
+    return values, base, scale
 
 
 def to_explanation(table: pd.DataFrame) -> "shap.Explanation":
     """A SHAP table from `explain` as a `shap.Explanation`, for the shap library's own plots.
 
     It has one row for each row explained, in the table's order, so one waterfall is
-    `shap.plots.waterfall(to_explanation(table)[0])`. Those plots don't say when the scale is "log".
+    `shap.plots.waterfall(to_explanation(table)[0])`. Those plots don't say what the `scale` is.
     """
     import shap
 

@@ -5,6 +5,7 @@ from collections.abc import Hashable, Iterator
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.collections import LineCollection
 from matplotlib.ticker import MaxNLocator
 
@@ -14,6 +15,7 @@ from helpers.plots.wording import brief, literal
 
 MOST_CURVES = 150  # more ICE curves than this only make a smudge
 MOST_TICKS = 40
+MARKERS = "os^Dvx"  # so that curves differ by more than colour
 
 
 def plot_pdp(
@@ -21,13 +23,17 @@ def plot_pdp(
     ice: pd.DataFrame | None = None,
     *,
     title: str = "How the forecast changes with a feature",
-    y: str = "Forecast (units)",
+    y: str | None = None,
 ) -> Axes:
     """A PDP from `explain`, over the curves of an ICE table if one is given. An ICE table alone draws both.
 
     Each feature gets a panel, and the first is returned. Of many ICE curves, 150 are drawn, evenly spaced.
+    The PDP of two features is a curve for each value of the second, or a heat map if it has more than six.
     """
     _require_curves(table)
+    y = predicted(table) if y is None else y
+    if "feature_2" in table:
+        return _plot_pair(table, title, y)
     if "row" in table:
         ice = table if ice is None else ice
         means = table.groupby(["feature", "value"], sort=False, observed=True)["effect"].mean()
@@ -62,16 +68,56 @@ def plot_ale(
     table: pd.DataFrame,
     *,
     title: str = "How the forecast changes with a feature, among rows like each other",
-    y: str = "Effect on the forecast (units)",
+    y: str | None = None,
 ) -> Axes:
     """ALE curves from `explain`. Each feature gets a panel, and the first is returned."""
     _require_curves(table)
     if "row" in table:
         raise ValueError("This table has a line for each row, as ICE does. Draw it with plot_pdp.")
+    if y is None:
+        y = "Effect on the " + predicted(table).replace("Forecast", "forecast").replace(
+            "Probability ", "probability\n"
+        )
     panels = [axes for axes, _, _ in _panels(table, title, y, "ALE")]
     for axes in panels:
         axes.axhline(0, color=MUTED, linewidth=0.8, zorder=1)
     return panels[0]
+
+
+def predicted(table: pd.DataFrame) -> str:
+    """What the model behind a table from `explain` predicts, as an axis's label."""
+    label = table.attrs.get("label")
+    return "Forecast (units)" if label is None else f"Probability of class {literal(label)}"
+
+
+def _plot_pair(table: pd.DataFrame, title: str, y: str) -> Axes:
+    if len(table[["feature", "feature_2"]].drop_duplicates()) > 1:
+        raise ValueError("This table holds several pairs of features. Draw one pair at a time.")
+    first, second = (literal(name) for name in table[["feature", "feature_2"]].iloc[0])
+    across, up = table["value"].unique(), table["value_2"].unique()
+    effect = table.pivot(index="value_2", columns="value", values="effect").loc[up, across].to_numpy()
+    if len(up) > len(MARKERS):
+        axes = chart(title, x=first, y=second, size=(7.5, 4.6))
+        cells = axes.imshow(effect, origin="lower", aspect="auto", cmap="viridis")
+        axes.figure.colorbar(cells, ax=axes, label=y)
+        name_ticks(axes.xaxis, across, 10)
+        name_ticks(axes.yaxis, up, 10)
+        return axes
+    axes, is_number = chart(title, x=first, y=y), pd.Series(across).infer_objects().dtype.kind == "f"
+    places = across.astype(float) if is_number else name_ticks(axes.xaxis, across, MOST_TICKS)
+    for value, curve, marker in zip(up, effect, MARKERS, strict=False):
+        axes.plot(places, curve, marker=marker, ms=5, ls="-" if is_number else "none", label=brief(value))
+    axes.legend(title=second, loc="upper left", bbox_to_anchor=(1, 1), reverse=True)
+    return axes
+
+
+def name_ticks(axis: Axis, values: np.ndarray, most: int, room: int = 70) -> np.ndarray:
+    """Stand the values one apart along an axis, and give their places. `most` are named, aslant past `room` letters."""
+    places, every = np.arange(len(values)), -(-len(values) // most)
+    names = [brief(value) for value in values[::every]]
+    is_crowded = axis.axis_name == "x" and len("  ".join(names)) > room
+    axis.set_ticks(places[::every], names, **({"rotation": 45, "ha": "right"} if is_crowded else {}))
+    return places
 
 
 def _require_curves(table: pd.DataFrame) -> None:
@@ -109,10 +155,7 @@ def _panels(table: pd.DataFrame, title: str, y: str, label: str) -> Iterator[tup
             axes.tick_params(axis="x", bottom=False, labelbottom=False)
         bottom.set_xlabel(literal(name))
         if not is_number:
-            every = -(-len(values) * across // MOST_TICKS)
-            names = [brief(value) for value in values[::every]]
-            slant: dict = {"rotation": 45, "ha": "right"} if len("  ".join(names)) * across > 70 else {}
-            bottom.set_xticks(places[::every], names, **slant)
+            name_ticks(bottom.xaxis, values.to_numpy(), MOST_TICKS // across, 70 // across)
             axes.set_xlim(-0.5, len(values) - 0.5)
         elif (places % 1 == 0).all():
             bottom.xaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))

@@ -16,12 +16,13 @@ def plot_importance(
     *,
     title: str = "What the model relies on",
     highlight: Iterable[str] = (),
-    x: str = "WAPE points lost when shuffled",
+    x: str | None = None,
 ) -> Axes:
     """One bar a feature, largest first, from `explain` or any table with `feature` and `importance`.
 
     An `sd` column is drawn as whiskers. Single scores, from `detail=True`, are drawn as dots over their mean.
-    The features in `highlight` get another colour and a bold name. `x` labels the axis.
+    The features in `highlight` get another colour and a bold name. `x` labels the axis, which
+    otherwise names the table's metric.
     """
     require_columns(table, ["feature", "importance"], "the importance table")
     require_rows(table, "the importance table")
@@ -32,6 +33,10 @@ def plot_importance(
         if name not in means.index:
             raise ValueError(f"There is no feature {name!r} to highlight. {suggestion(name, means.index)}")
 
+    if x is None:
+        metric = table.attrs.get("metric", "wape").replace("_", " ").strip()
+        metric = metric if metric[:1].isalpha() else "the loss"  # a lambda has no name
+        x = "WAPE points lost when shuffled" if metric == "wape" else f"Rise in {metric} when shuffled"
     axes = chart(title, x=x, size=(7.5, 1.3 + 0.28 * len(means)))
     places, marked = np.arange(len(means)), means.index.isin(highlight)
     axes.barh(places, means, height=0.7, color=np.where(marked, HIGHLIGHT, MODEL))

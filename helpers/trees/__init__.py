@@ -1,0 +1,6 @@
+"""The fast route for tree models. Optional reading: `explaining/` gives the same numbers without it.
+
+nodes                  the one form in which every library's trees are held
+reading                opens a model, with `pipelines` and the `from_...` reader of its library
+predicting, tree_shap  predictions and exact SHAP values, from the compiled `loops`, on `threads`
+"""

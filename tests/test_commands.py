@@ -63,7 +63,9 @@ def damage(path):
 def test_start_copies_every_lesson(tmp_path):
     assert main(["start", str(tmp_path / "José's work"), "--no-launch"]) == 0
     copies = {path.name: path.read_bytes() for path in (tmp_path / "José's work").iterdir()}
-    assert copies == {path.name: path.read_bytes() for path in LESSONS.glob("*.ipynb")}
+    assert copies == {
+        path.name: path.read_bytes() for path in [*LESSONS.glob("*.ipynb"), LESSONS / "glossary.md"]
+    }
 
 
 def test_start_refuses_the_generated_folder_and_a_file(tmp_path, capsys):
@@ -79,13 +81,25 @@ def test_an_update_replaces_an_untouched_lesson(source, tmp_path):
     assert "loaves = 30" in (tmp_path / "mine" / NAME).read_text()
 
 
-@pytest.mark.parametrize("work", [type_an_answer, run_a_cell, damage])
-def test_an_update_goes_beside_a_lesson_that_was_worked_in(source, tmp_path, work):
+@pytest.mark.parametrize("work", [type_an_answer, run_a_cell])
+def test_an_update_reaches_a_lesson_that_was_worked_in(source, tmp_path, work):
     mine = tmp_path / "mine"
     copy_lessons(release(source, 20), mine)
     work(mine / NAME)
+    before = (mine / NAME).read_text()
+    assert "has been updated" in copy_lessons(release(source, 30), mine)[0]
+    after = (mine / NAME).read_text()
+    assert "loaves = 30" in after and "loaves = 20" not in after and ("x + x" in after) == ("x + x" in before)
+    assert copy_lessons(release(source, 30), mine) == []
+    assert [path.read_text() for path in mine.glob("backups/*")] == [before]
+
+
+def test_an_update_goes_beside_a_file_that_cannot_be_read(source, tmp_path):
+    mine = tmp_path / "mine"
+    copy_lessons(release(source, 20), mine)
+    damage(mine / NAME)
     before = (mine / NAME).read_bytes()
-    assert len(copy_lessons(release(source, 30), mine)) == 1
+    assert "damaged" in copy_lessons(release(source, 30), mine)[0]
     (update,) = mine.glob("*update*")
     assert "loaves = 30" in update.read_text()
     type_an_answer(update)
@@ -133,11 +147,10 @@ def test_making_a_classroom_again_keeps_the_instructors_changes(tmp_path):
     assert all(path.read_text(encoding="utf-8").endswith("\n\n\n") for path in edited)
 
 
-def test_the_term_reaches_the_release_and_is_fixed_once_work_is_graded(tmp_path, monkeypatch, capsys):
-    (master,) = SOLUTIONS.glob("12_*.ipynb")
-    monkeypatch.setattr("course.commands.classroom.graded", lambda folder: [master])
-    assert main(["classroom", str(tmp_path), "--term", "spring"]) == 0
+def test_the_term_reaches_the_release_and_is_fixed_once_work_is_graded(tmp_path, capsys):
+    master = next(path for path in SOLUTIONS.glob("*.ipynb") if term_of(nbformat.read(path, 4)) is not None)
+    assert main(["classroom", str(tmp_path), "--term", "spring", "--lessons", master.stem[:2]]) == 0
     (tmp_path / "autograded" / "ada" / master.stem).mkdir(parents=True)
-    assert main(["classroom", str(tmp_path), "--term", "autumn"]) == 2
+    assert main(["classroom", str(tmp_path), "--term", "autumn", "--same-class"]) == 2
     assert "graded under another term" in capsys.readouterr().err
     assert term_of(nbformat.read(tmp_path / "release" / master.stem / master.name, 4)) == "spring"

@@ -13,10 +13,10 @@ import pytest
 from course.cli import main
 from course.commands import handout
 from course.notebooks.files import untouched
-from course.notebooks.term import set_term, term_of
-from helpers.setting import LESSONS, ROOT, SOLUTIONS
+from course.notebooks.term import term_of
+from helpers.setting import CHECKS, LESSONS, ROOT, SECRET, SOLUTIONS
 
-TWELVE = "12_your_own_region"
+KEYS = sorted(CHECKS.glob(SECRET))
 
 
 def files_in(data):
@@ -41,7 +41,7 @@ def text_of(name, content):
 
 def secrets():
     """Every worked answer long enough to be one, every hidden test, and the start of the key."""
-    found = [(ROOT / "checks/region_key.py").read_text(encoding="utf-8")[:300]]
+    found = [key.read_text(encoding="utf-8")[:300] for key in KEYS]
     for master in SOLUTIONS.glob("*.ipynb"):
         text = text_of(master.name, master.read_bytes())
         for region in re.findall(r"### BEGIN SOLUTION\n(.*?) *### END SOLUTION", text, re.DOTALL):
@@ -62,7 +62,7 @@ def test_the_handout_has_no_worked_answer_hidden_test_or_key(files):
     assert {name.partition("/")[0] for name in files if "/" in name} == {
         *("checks", "course", "datasets", "docs", "helpers", "lessons")
     }
-    assert not [name for name in files if re.search(r"region_key|\.pyc$|instructors", name)]
+    assert not [name for name in files if re.search(r"_key\.|\.pyc$|instructors", name)]
 
 
 @pytest.mark.parametrize("planted", ["solutions/10_the_memo.ipynb", "checks/region_key.py"])
@@ -73,9 +73,9 @@ def test_the_search_would_find_one(planted):
 def test_nothing_that_a_lesson_needs_is_left_out(files):
     needed = [*LESSONS.glob("*.ipynb"), *(ROOT / "datasets").glob("*.*")]
     needed += [path for path in (ROOT / "helpers").rglob("*.*") if "__pycache__" not in path.parts]
-    needed += ROOT.glob("checks/*.*")
+    needed += [*ROOT.glob("checks/*.*"), *ROOT.glob("course/lab/*"), LESSONS / "glossary.md"]
     missing = {path.relative_to(ROOT).as_posix() for path in needed} - set(files)
-    assert missing == {"checks/region_key.py"}
+    assert missing == {f"checks/{key.name}" for key in KEYS}
 
 
 def test_an_instructors_own_file_among_the_data_stays_out(tmp_path, monkeypatch):
@@ -87,21 +87,23 @@ def test_an_instructors_own_file_among_the_data_stays_out(tmp_path, monkeypatch)
     assert "datasets/stores.csv" in names and "datasets/gradebook.csv" not in names
 
 
-def test_the_term_comes_from_the_classroom(tmp_path, monkeypatch):
-    master = nbformat.read(SOLUTIONS / f"{TWELVE}.ipynb", 4)
-    set_term(master, "spring-2027")
-    (tmp_path / "classroom/source" / TWELVE).mkdir(parents=True)
-    nbformat.write(master, tmp_path / "classroom/source" / TWELVE / f"{TWELVE}.ipynb")
+def test_the_lessons_and_the_term_come_from_the_classroom(tmp_path, monkeypatch):
+    name = next(path.name for path in LESSONS.glob("*.ipynb") if term_of(nbformat.read(path, 4)) is not None)
     monkeypatch.chdir(tmp_path)
-    assert main(["handout"]) == 0
-    lesson = tmp_path / "lesson.ipynb"
-    lesson.write_bytes(files_in((tmp_path / "explaining-models.zip").read_bytes())[f"lessons/{TWELVE}.ipynb"])
-    assert term_of(nbformat.read(lesson, 4)) == "spring-2027" and untouched(lesson)
+    assert main(["classroom", "--term", "spring-2027", "--lessons", name[:2]]) == main(["handout"]) == 0
+    zipfile.ZipFile("explaining-models.zip").extractall()
+    lessons = tmp_path / handout.NAME / "lessons"
+    assert {path.name for path in lessons.iterdir()} == {"00_welcome.ipynb", name, "glossary.md"}
+    assert term_of(nbformat.read(lessons / name, 4)) == "spring-2027"
+    assert untouched(lessons / name) and untouched(lessons / "00_welcome.ipynb")
+    assert set(re.findall(r"\]\((\w+\.ipynb)", (lessons / "00_welcome.ipynb").read_text("utf-8"))) == {name}
+    assert leaks({name: (lessons / name).read_bytes()}) == []
 
 
 def test_a_lesson_that_was_worked_in_is_refused(tmp_path, monkeypatch, capsys):
     shutil.copy(SOLUTIONS / "10_the_memo.ipynb", tmp_path)
     monkeypatch.setattr(handout, "LESSONS", tmp_path)
+    monkeypatch.chdir(tmp_path)
     assert main(["handout", "--output", str(tmp_path / "out.zip")]) == 2
     assert "may hold answers" in capsys.readouterr().err and not (tmp_path / "out.zip").exists()
 

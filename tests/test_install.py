@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 
+import nbformat
 import pytest
 
 from helpers.setting import ROOT, SOLUTIONS
@@ -36,7 +37,7 @@ def test_an_install_is_the_whole_course(origin, tmp_path):
     course = scripts / "course"
 
     with server([course, "start"], tmp_path, tmp_path / "settings"):
-        assert len(list((tmp_path / "my-work").glob("*.ipynb"))) == 13
+        assert len(list((tmp_path / "my-work").glob("*.ipynb"))) == len(list(SOLUTIONS.glob("*.ipynb")))
     shown = run(scripts / "python", "-c", "from helpers import solution; solution('1.1')", cwd=tmp_path)
     assert "return 100 * missed" in shown
     for student, folder in {"ada": SOLUTIONS, "bob": tmp_path / "my-work"}.items():
@@ -46,7 +47,11 @@ def test_an_install_is_the_whole_course(origin, tmp_path):
     run(course, "grade", "class", cwd=tmp_path)
     with (tmp_path / "classroom" / "grades.csv").open(encoding="utf-8") as grades:
         scores = {row["student"]: float(row["auto_score"]) for row in csv.DictReader(grades)}
-    assert scores == {"ada": 8, "bob": 0}
+    cells = nbformat.read(SOLUTIONS / f"{LESSON}.ipynb", 4).cells
+    assert scores == {
+        "ada": sum(cell.metadata.get("nbgrader", {}).get("points", 0) for cell in cells),
+        "bob": 0,
+    }
 
 
 def test_a_fresh_clone_in_an_awkward_folder_recovers_starts_and_tests(tmp_path):

@@ -1,98 +1,86 @@
 """`course classroom`: a standard nbgrader course folder, on which stock nbgrader and Formgrader work."""
 
 import argparse
-import contextlib
-import logging
+import sys
 from pathlib import Path
 
-import nbformat
-from nbgrader.apps import NbGraderAPI
-from nbgrader.coursedir import CourseDirectory
-from traitlets.config import PyFileConfigLoader
-
-from course.notebooks.files import graded, require_solutions, write
-from course.notebooks.term import set_term, term_of
-from course.terminal import Refusal
-from helpers.exercises.authoring import PLACEHOLDER
+from course.classroom.folder import lock
+from course.classroom.releasing import nbgrader_for
+from course.classroom.settings import Settings
+from course.classroom.updating import choose, make_classroom, name_term, on_offer, refuse_another_term, update
+from course.notebooks.files import graded, require_solutions
+from course.notebooks.term import set_term
+from course.terminal import Refusal, printable
 from helpers.setting import SOLUTIONS
 
-CONFIG = f'''\
-"""nbgrader's settings for this class. `course classroom` never overwrites this file."""
-
-import os
-
-c = get_config()  # noqa: F821
-
-c.CourseDirectory.course_id = "explaining-models"
-c.CourseDirectory.root = os.path.dirname(os.path.abspath(__file__))
-c.ClearSolutions.code_stub = {{"python": "{PLACEHOLDER}"}}
-c.ClearSolutions.text_stub = "*Your answer goes here.*"
-c.Execute.timeout = 180  # seconds a cell: a slow answer can still be right
-'''
+__all__ = ["change_term", "configure", "make_classroom", "nbgrader_for", "run"]
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "folder", nargs="?", default="classroom", type=Path, metavar="DIR", help="default: classroom"
-    )
-    parser.add_argument(
-        "--term", metavar="NAME", help="a name, such as spring-2027, that changes every case in lesson 12"
-    )
+    add = parser.add_argument
+    add("folder", nargs="?", default="classroom", type=Path, metavar="DIR", help="default: classroom")
+    add("--term", metavar="NAME", help="such as spring-2027: it gives new cases, and starts with no marks")
+    add("--same-class", action="store_true", help="with --term: only name the term, and keep its marks")
+    add("--lessons", metavar="NN,NN", help="only these, such as 01,02, from now on; or all")
+    add("--yes", action="store_true", help="agree to an update that moves recorded marks")
 
 
 def run(arguments: argparse.Namespace) -> int:
-    added = make_classroom(arguments.folder)
-    if arguments.term is not None:
-        change_term(arguments.folder.expanduser().resolve(), arguments.term)
-    print(f"{arguments.folder} is ready: {len(added)} lessons added. Run nbgrader from inside that folder.")
+    require_solutions(SOLUTIONS)
+    folder = arguments.folder.expanduser().resolve()
+    chosen = None if arguments.lessons is None else _stems(arguments.lessons)
+    set_term({"cells": []}, arguments.term or "")  # a name that won't do is refused before anything changes
+    with lock(folder):
+        old = Settings.read(folder).term
+        if arguments.term not in (None, old):
+            refuse_another_term(folder, arguments.term)
+            name_term(folder, arguments.term)
+        if chosen is not None and (removed := choose(folder, chosen)):
+            _say(f"Taken out, with a copy in backups/: {', '.join(removed)}.")
+        changes = update(folder, on_offer(Settings.read(folder)), lambda moves: _agree(moves, arguments.yes))
+    _say(*changes.notes)
+    if changes.updated:
+        _say(f"Updated: {', '.join(changes.updated)}. Run `course handout` to give students the new version.")
+    if changes.held:
+        raise Refusal(f"Not updated, so their marks are as they were: {', '.join(changes.held)}.")
+    _say(
+        f"{arguments.folder} is ready: {len(changes.added)} lessons added. Run nbgrader from inside that folder."
+    )
     return 0
 
 
 def change_term(folder: Path, term: str) -> None:
-    """Set the term of each lesson that has one, unless work has already been graded under another."""
-    for source in sorted(folder.glob("source/*/*.ipynb")):
-        master = nbformat.read(source, 4)
-        if term_of(master) in (None, term):
-            continue
-        if any(folder.glob(f"autograded/*/{source.stem}")):
-            raise Refusal(
-                f"{source.stem} has been graded under another term. Make a new classroom for {term}."
-            )
-        set_term(master, term)
-        (folder / "release" / source.stem / source.name).unlink(missing_ok=True)
-        write(source, nbformat.writes(master) + "\n")
-        release(folder, source.stem)
+    """Name the term of a class that keeps its marks."""
+    refuse_another_term(folder, term)
+    name_term(folder, term)
+    update(folder, [])
 
 
-def make_classroom(folder: Path, masters: list[Path] | None = None) -> list[str]:
-    """Add each lesson that the folder lacks, and return their names. Nothing already there is changed."""
-    if masters is None:
-        require_solutions(SOLUTIONS)
-        masters = graded(SOLUTIONS)
-    folder = folder.expanduser().resolve()
-    if not (folder / "nbgrader_config.py").exists():
-        write(folder / "nbgrader_config.py", CONFIG)
-    (folder / "submitted").mkdir(exist_ok=True)
-    added = []
-    for master in masters:
-        source = folder / "source" / master.stem / master.name
-        if not source.exists():
-            write(source, master.read_text(encoding="utf-8"))
-        if not (folder / "release" / master.stem / master.name).exists():
-            release(folder, master.stem)
-            added.append(master.stem)
-    return added
+def _stems(typed: str) -> list[str]:
+    if typed.strip().lower() == "all":
+        return []
+    known = {name: path.stem for path in graded(SOLUTIONS) for name in (path.stem[:2], path.stem)}
+    wanted = [name.zfill(2) for name in typed.replace(",", " ").split()]
+    wanted = [name for name in wanted if name != "00"]  # every handout has the welcome page
+    if not wanted or known.keys() < {*known, *wanted}:
+        numbers = ",".join(name for name in known if name.isdigit())
+        raise Refusal(f"--lessons takes `all`, or some of {numbers}, unlike {typed!r}.")
+    return sorted({known[name] for name in wanted})
 
 
-def nbgrader_for(folder: Path) -> NbGraderAPI:
-    """nbgrader's API, with this classroom's settings."""
-    config = PyFileConfigLoader("nbgrader_config.py", str(folder)).load_config()
-    return NbGraderAPI(CourseDirectory(config=config), config=config, log_level=logging.ERROR)
+def _agree(moves: list[str], already: bool) -> bool:
+    _say("This update moves recorded marks:", *moves)
+    if already:
+        return True
+    if not sys.stdin.isatty():
+        _say("To agree to that, add --yes.")
+        return False
+    try:
+        return input("Update these lessons? [y/N] ").strip().lower() in ("y", "yes")
+    except EOFError:
+        return False
 
 
-def release(folder: Path, lesson: str) -> None:
-    """`nbgrader generate_assignment`: enter a lesson's master in the gradebook, and write its release."""
-    with contextlib.chdir(folder):
-        result = nbgrader_for(folder).generate_assignment(lesson)
-    if not result["success"]:
-        raise Refusal(f"nbgrader could not release {lesson}:\n{result.get('log') or result['error']}")
+def _say(*lines: str) -> None:
+    for line in lines:
+        print(printable(line))

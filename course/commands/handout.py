@@ -1,4 +1,4 @@
-"""`course handout`: the course as a zip for a class, without solutions, hidden tests or lesson 12's key."""
+"""`course handout`: the course as a zip for a class, without solutions, hidden tests or keys."""
 
 import argparse
 import io
@@ -7,13 +7,15 @@ import zipfile
 from collections.abc import Iterator
 from pathlib import Path
 
-import nbformat
+from nbformat import v4
 
 import helpers
-from course.notebooks.files import fingerprint, untouched
-from course.notebooks.term import set_term, term_of
-from course.terminal import Refusal
-from helpers.setting import CHECKS, DATASETS, LESSONS, ROOT, SECRET
+from course.classroom.folder import lock
+from course.classroom.settings import Settings, edition, masters, place, read_master
+from course.notebooks.files import GLOSSARY, WELCOME, digest_of, graded, stamp, untouched, write
+from course.notebooks.term import term_of
+from course.terminal import Refusal, printable
+from helpers.setting import CHECKS, DATASETS, LESSONS, ROOT, SECRET, SOLUTIONS
 
 NAME = "explaining-models"
 STAMP = b"Made by course handout"
@@ -23,7 +25,8 @@ FILES = ["run.py", "pyproject.toml", "requirements.txt", "environment.yml", "LIC
 PATTERNS = ["docs/glossary.md", "docs/which-method.md", "docs/reference/*.md", "datasets/README.md"]
 NAMED_FILE = re.compile(r"\b[a-z][\w*]*\.(?:parquet|csv|json|md|txt|py)\b")  # as the data's cards name theirs
 PACKAGES = {"helpers": Path(helpers.__file__).parent, "course": Path(__file__).parents[1], "checks": CHECKS}
-CODE = {".py", ".pyi", ".html", ".md"}
+CODE = {".py", ".pyi", ".html", ".md", ".json"}
+LESSON_LINK = re.compile(r"\[([^]]*)\]\((\w+)\.ipynb[^)]*\)")
 WITHHELD = ("helpers/bundled/", "docs/reference/regions.md")
 
 README = """\
@@ -34,13 +37,19 @@ You need Python 3.11 or later. Unzip this folder, open a terminal in it, and run
     python run.py
 
 The first run installs the libraries into `.venv`, which takes a few minutes. Then JupyterLab opens on
-your own copy of the lessons, in `my-work`. Run the same command each time: it never overwrites your work.
+your own copy of the lessons, in `my-work`. Run the same command each time: it never loses your work.
+If you get a new version of this zip, unzip it as a new folder, move `my-work` into that, and run the
+command there. Your lessons are updated, and your answers are kept.
 
 Before you hand a lesson in, save it and run it as the grader will:
 
     python run.py check my-work/01_beat_the_baseline.ipynb
 
-Then upload that `.ipynb` file. This copy has hints but no worked solutions.
+If you delete or spoil part of a lesson, this puts it back, and keeps your answers:
+
+    python run.py repair my-work/01_beat_the_baseline.ipynb
+
+To hand a lesson in, upload its `.ipynb` file. This copy has hints but no worked solutions.
 `docs` has a glossary and a reference.
 """
 
@@ -48,7 +57,7 @@ Then upload that `.ipynb` file. This copy has hints but no worked solutions.
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--output", type=Path, default=Path(f"{NAME}.zip"), metavar="FILE", help=f"default: {NAME}.zip")
-    add("--classroom", type=Path, metavar="DIR", help="take lesson 12's term from it (default: classroom)")
+    add("--classroom", type=Path, metavar="DIR", help="take the lessons from it (default: classroom)")
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -59,26 +68,54 @@ def run(arguments: argparse.Namespace) -> int:
         raise Refusal(f"{output} exists, and is not a handout. Give --output another name.")
     if arguments.classroom and not (arguments.classroom / "source").is_dir():
         raise Refusal(f"{arguments.classroom} is not a classroom. Make it with `course classroom`.")
-    term = classroom_term(arguments.classroom or Path("classroom"))
-    output.write_bytes(handout(term))
-    print(f"{output} is ready. Students unzip it and run `python run.py`.")
-    if term:
-        print(f"Lesson 12 is set to the term {term}.")
+    classroom = (arguments.classroom or Path("classroom")).resolve()
+    if (classroom / "source").is_dir():
+        lessons = _released(classroom)
     else:
-        print("Lesson 12 has no term. To set one, run `course classroom --term NAME`, then this again.")
+        lessons = graded(LESSONS)
+        print("There is no classroom here, so this has every lesson, as the course has it.")
+    write(output, handout(lessons))
+    print(f"{output} is ready. Students unzip it and run `python run.py`.")
+    for path in lessons:
+        if term := term_of(read_master(path)):
+            print(f"{path.stem} is set to the term {term}.")
+        elif term == "":
+            print(
+                f"{path.stem} has no term. To set one, run `course classroom --term NAME`, then this again."
+            )
     return 0
 
 
-def classroom_term(classroom: Path) -> str:
-    """The term that this classroom marks against, which the students' notebooks must share."""
-    terms = (term_of(nbformat.read(path, 4)) for path in classroom.glob("source/12_*/12_*.ipynb"))
-    return next(filter(None, terms), "")
+def _released(classroom: Path) -> list[Path]:
+    """The very notebooks that this classroom marks, with any edit to its masters released first."""
+    from course.classroom.updating import update  # slow to import
+
+    with lock(classroom):
+        changes = update(classroom, [])
+    for note in changes.notes:
+        print(printable(note))
+    if changes.held:
+        raise Refusal(
+            f"Your edit of {', '.join(changes.held)} would move marks. Run `course classroom` first."
+        )
+    stems, origins = list(masters(classroom)), Settings.read(classroom).origins
+    if not stems:
+        raise Refusal(f"{classroom} has no lessons. Run `course classroom` first.")
+    for path in graded(SOLUTIONS):
+        if path.stem in stems and edition(read_master(path)) != origins.get(path.stem):
+            print(f"{path.stem} is as the classroom has it. `course classroom` takes the course's newer one.")
+    return [place(classroom, "release", stem) for stem in stems]
 
 
-def handout(term: str = "") -> bytes:
-    """The zip. The same course and term always give the same bytes."""
-    contents = {"README.md": README.encode(), **dict(_lessons(term))}
-    contents |= {name: path.read_bytes() for name, path in _files() if not name.startswith(WITHHELD)}
+def handout(lessons: list[Path] | None = None) -> bytes:
+    """The zip, of these lessons or of all. The same course and lessons always give the same bytes."""
+    contents = {
+        "README.md": README.encode(),
+        **dict(_lessons(graded(LESSONS) if lessons is None else lessons)),
+    }
+    for name, path in _files():
+        if not name.startswith(WITHHELD) and not path.match(SECRET):
+            contents[name] = path.read_bytes()
     stream = io.BytesIO()
     with zipfile.ZipFile(stream, "w") as archive:
         archive.comment = STAMP
@@ -99,23 +136,24 @@ def _files() -> Iterator[tuple[str, Path]]:
         for path in folder.rglob("*"):
             name = f"{package}/{path.relative_to(folder).as_posix()}"
             # An editor's hidden checkpoint can be a copy of a key.
-            if path.suffix in CODE and not path.match(SECRET) and "/." not in name:
+            if path.suffix in CODE and "/." not in name:
                 yield name, path
 
 
-def _lessons(term: str) -> Iterator[tuple[str, bytes]]:
-    for path in LESSONS.glob("[0-9][0-9]_*.ipynb"):
+def _lessons(lessons: list[Path]) -> Iterator[tuple[str, bytes]]:
+    welcome = LESSONS / f"{WELCOME}.ipynb"
+    for path in [*lessons, welcome]:
         if not untouched(path):
             raise Refusal(
                 f"Someone has worked in lessons/{path.name}, so it may hold answers. Move it out of that "
                 "folder, run `course build`, and try again."
             )
-        content = path.read_bytes()
-        if term and term_of(lesson := nbformat.reads(content, 4)) is not None:
-            from nbgrader.preprocessors import ComputeChecksums  # slow to import
+    yield from ((f"lessons/{path.name}", path.read_bytes()) for path in [*lessons, LESSONS / GLOSSARY])
 
-            set_term(lesson, term)
-            ComputeChecksums().preprocess(lesson, {})  # or nbgrader takes the set-up cell for an edited one
-            lesson.metadata.course.fingerprint = fingerprint(lesson)
-            content = f"{nbformat.writes(lesson)}\n".encode()
-        yield f"lessons/{path.name}", content
+    page, stems = read_master(welcome), {path.stem for path in lessons}
+    for cell in page.cells:  # a lesson that is left out keeps its place on the map, without a link
+        if cell.cell_type == "markdown":
+            source = LESSON_LINK.sub(lambda link: link[0] if link[2] in stems else link[1], cell.source)
+            cell.update(source=source, id=cell.id.replace(digest_of(cell.source), digest_of(source)))
+    stamp(page)
+    yield f"lessons/{welcome.name}", f"{v4.writes(page)}\n".encode()

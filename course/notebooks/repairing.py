@@ -80,10 +80,14 @@ class _Repair:
         for cell in self.cells:
             if cell.name and (cell.name not in self.found or self._stored(cell).get("id") == cell.name):
                 self.found[cell.name] = cell
-        if new := [exercise_of(cell.name) for cell in rebuilt if not cell.printed and cell.name in lesson.work]:
+        if new := [
+            exercise_of(cell.name) for cell in rebuilt if not cell.printed and cell.name in lesson.work
+        ]:
             self.notes.append(f"New for you to do: {', '.join(new)}.")
         if term_of(notebook) not in (None, term_of(lesson.release)):
-            self.notes.append("It is now for another term, so your case has changed. Look at each answer again.")
+            self.notes.append(
+                "It is now for another term, so your case has changed. Look at each answer again."
+            )
 
     def arranged(self) -> list[Stored]:
         before, after = self._own_cells()
@@ -126,7 +130,12 @@ class _Repair:
         wanted = frozenset().union(*(names(cell.source).reads for cell in self.learners)) - made
         needed = []
         for cell in reversed(self.cells):
-            if cell.given and not cell.name and cell.cell_type == "code" and names(cell.source).binds & wanted:
+            if (
+                cell.given
+                and not cell.name
+                and cell.cell_type == "code"
+                and names(cell.source).binds & wanted
+            ):
                 needed.append(cell)
                 wanted |= names(cell.source).reads - made
         if needed:
@@ -199,7 +208,9 @@ class _Repair:
         if not self.outdated or not lacking or cell.kind == "practice":
             return []
         self.notes.append(f"{_called(cell.name)} now also asks for {', '.join(map(str, lacking))}.")
-        advice = "The cell above now starts like this. Add the new parts to your answer, then delete this cell."
+        advice = (
+            "The cell above now starts like this. Add the new parts to your answer, then delete this cell."
+        )
         return [_like({}, "markdown", f"*{advice}*\n\n```python\n{MARKER.sub('', source).strip()}\n```")]
 
 

@@ -1,0 +1,1 @@
+"""A classroom as a folder: making it, releasing its lessons, and updating them under the marks."""

@@ -28,6 +28,7 @@ SCRIPTS = VENV / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = SCRIPTS / ("python.exe" if os.name == "nt" else "python")
 STAMP = VENV / "set-up-for.txt"  # written last, so an interrupted set-up is done again
 UV = "uv==0.14.0"
+INSTALL = [str(PYTHON), "-m", "uv", "pip", "install", "--python", str(PYTHON), "--quiet"]
 
 
 def set_up():
@@ -40,14 +41,15 @@ def set_up():
     print("Setting up .venv. This needs the network, and happens only once.")
     sys.stdout.flush()
     pip = [str(PYTHON), "-m", "pip", "--quiet", "--disable-pip-version-check"]
-    uv = [str(PYTHON), "-m", "uv", "pip", "install", "--python", str(PYTHON), "--quiet"]
     try:
         # A working venv is kept, with anything its owner added. Reinstalling mends a half-written package.
         if not (PYTHON.exists() and subprocess.run(pip + ["--version"], capture_output=True).returncode == 0):
             venv.create(VENV, clear=True, symlinks=os.name != "nt", with_pip=True)
         STAMP.unlink(missing_ok=True)
         subprocess.check_call(pip + ["install", "--force-reinstall", UV])
-        subprocess.check_call(uv + ["--reinstall", "-r", "requirements.txt", "--editable", "."], cwd=ROOT)
+        subprocess.check_call(
+            INSTALL + ["--reinstall", "-r", "requirements.txt", "--editable", "."], cwd=ROOT
+        )
     except (OSError, subprocess.CalledProcessError) as error:
         sys.exit(
             "Set-up did not finish: "
@@ -64,6 +66,8 @@ def main(words):
     if words[:1] == ["test"] and not (ROOT / "tests").is_dir():
         sys.exit("This copy has no tests. To check your work: python run.py check my-work/NOTEBOOK.ipynb")
     set_up()
+    if words[:1] == ["site"] and not list(SCRIPTS.glob("mkdocs*")):  # only authors need it
+        subprocess.call(INSTALL + ["--constraint", "requirements.txt", "mkdocs-material"], cwd=ROOT)
     environment = dict(os.environ, PATH=str(SCRIPTS) + os.pathsep + os.environ.get("PATH", ""))
     if os.name == "nt":  # there, Python 3.11 misreads an editable install's path if it has an accent
         environment["PYTHONPATH"] = str(ROOT)

@@ -1,24 +1,23 @@
 """`course site`: the solutions and docs as a static site, with each answer folded away until clicked."""
 
 import argparse
-import base64
-import html
 import importlib.util
+import json
 import re
 import shutil
+import sys
 import tempfile
-from collections.abc import Iterator
+import unicodedata
 from pathlib import Path
 from typing import Any
 
-import nbformat
-from nbformat import NotebookNode
-
+import helpers
 from course.notebooks.files import require_solutions, write
+from course.publishing.lesson_page import blocks
 from course.terminal import Refusal
-from helpers.setting import LESSONS, ROOT, SOLUTIONS
+from helpers.setting import ROOT, SOLUTIONS
 
-PAGES = ["README.md", "LICENSE", "docs/**/*", "datasets/*.md", "datasets/*.txt", "helpers/**/*.md"]
+PAGES = ["README.md", "LICENSE", "docs/**/*", "datasets/*.md", "datasets/*.txt"]
 MARKER = "built-by-course-site.txt"
 SETTINGS: dict[str, Any] = {
     "site_name": "Explaining and choosing models",
@@ -31,7 +30,11 @@ SETTINGS: dict[str, Any] = {
     "markdown_extensions": ["md_in_html", "tables", "pymdownx.superfences", {"toc": {"permalink": True}}],
     "extra_css": ["outputs.css"],
 }
-CSS = "table.dataframe { border: 0; font-size: .64rem } .dataframe :is(td, th) { border: 0; padding: .1em .8em }"
+CSS = """
+table.dataframe { border: 0; font-size: .64rem }
+.dataframe :is(td, th) { border: 0; padding: .1em .8em }
+.md-typeset pre > code { white-space: pre-wrap }
+"""
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -41,7 +44,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     require_solutions(SOLUTIONS)
     if not importlib.util.find_spec("material"):
-        raise Refusal("The site needs an optional extra. In the course's folder: pip install '.[site]'")
+        raise Refusal(
+            f'The site needs one more library. Run: "{sys.executable}" -m pip install mkdocs-material'
+        )
     from mkdocs.commands.build import build
     from mkdocs.config import load_config
 
@@ -54,6 +59,7 @@ def run(arguments: argparse.Namespace) -> int:
         write(settings := pages.with_name("mkdocs.yml"), "")
         folders: dict[str, Any] = {"docs_dir": str(pages), "site_dir": str(site)}
         build(load_config(str(settings), nav=_navigation(pages), **folders, **SETTINGS))
+    _index_without_accents(site / "search" / "search_index.json")
     print(
         f"Built {site}. To read it with search: python -m http.server --bind 127.0.0.1 -d {arguments.folder}"
     )
@@ -62,14 +68,16 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _gather(pages: Path) -> None:
     """Lay the pages out as the repository has them, so that their links to each other still hold."""
-    for path in (path for pattern in PAGES for path in ROOT.glob(pattern) if path.is_file()):
-        copy = pages / path.relative_to(ROOT)
+    code = Path(helpers.__file__).parents[1]  # in an installed course, ROOT is elsewhere
+    found = [(ROOT, path) for pattern in PAGES for path in ROOT.glob(pattern) if path.is_file()]
+    for root, path in [*found, *((code, path) for path in code.glob("helpers/exercises/**/*.md"))]:
+        copy = pages / path.relative_to(root)
         copy.parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(path, copy)
     for solution in SOLUTIONS.glob("*.ipynb"):
         page = pages / "solutions" / f"{solution.stem}.md"
         page.parent.mkdir(exist_ok=True)
-        write(page, "\n\n".join(_blocks(solution, page.parent)))
+        write(page, "\n\n".join(blocks(solution, page.parent)))
     for page in pages.rglob("*.md"):
         write(page, re.sub(r"(\]\([^)]*)\.ipynb\)", r"\1.md)", page.read_text(encoding="utf-8")))
     write(pages / "outputs.css", CSS)
@@ -88,32 +96,11 @@ def _navigation(pages: Path) -> list[object]:
     return [{"Home": "README.md"}, *menu]
 
 
-def _blocks(solution: Path, pictures: Path) -> Iterator[str]:
-    """A solution's cells as Markdown. An answer shows the learner's blank cell, then a fold."""
-    blank = {cell.id: cell.source for cell in nbformat.read(LESSONS / solution.name, 4).cells}
-    for cell in nbformat.read(solution, 4).cells:
-        if cell.cell_type == "markdown":
-            yield cell.source
-        elif not cell.id.startswith("test-") and not cell.source.startswith("progress("):
-            code = _fenced(re.sub(r" *### (BEGIN|END) SOLUTION\n?", "", cell.source), "python")
-            names = (pictures / f"{solution.stem}-{cell.id}-{n}.png" for n in range(len(cell.outputs)))
-            shown = "\n\n".join([code, *map(_output, cell.outputs, names)])
-            if cell.source == blank[cell.id]:
-                yield shown
-            else:
-                yield "" if cell.id.startswith("practice-") else _fenced(blank[cell.id], "python")
-                yield f'<details markdown="1"><summary>Show the answer</summary>\n\n{shown}\n\n</details>'
-
-
-def _output(output: NotebookNode, picture: Path) -> str:
-    data = output.get("data", {})
-    if "image/png" in data:
-        picture.write_bytes(base64.b64decode(data["image/png"]))
-        return f'<img src="{picture.name}" alt="{html.escape(data["text/plain"])}">'
-    if "text/html" in data:
-        return f'<div style="overflow-x: auto">{data["text/html"]}</div>'
-    return data.get("text/markdown") or _fenced(output.get("text") or data.get("text/plain", ""), "text")
-
-
-def _fenced(text: str, language: str) -> str:
-    return f"````{language}\n{text.rstrip()}\n````"
+def _index_without_accents(path: Path) -> None:
+    """Let a search for "Tomas" find Tomás."""
+    index = json.loads(path.read_bytes())
+    for section in index["docs"]:
+        words = set(re.findall(r"\w+", f"{section['title']} {section['text']}"))
+        plain = {unicodedata.normalize("NFKD", word).encode("ascii", "ignore").decode() for word in words}
+        section["text"] += " " + " ".join(sorted(plain - words))
+    write(path, json.dumps(index))

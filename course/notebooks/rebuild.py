@@ -186,7 +186,7 @@ def _place_test(name: str, cells: list[Cell], lesson: Lesson, notes: list[Note])
         after = len(cells)
     # The student's own cells that follow an answer may belong to it.
     place = next((at for at in range(after + 1, len(cells)) if cells[at].name), len(cells))
-    cells.insert(place, Cell(name, "code", lesson.tests[name], given=True))
+    cells.insert(place, Cell(name, "code", lesson.tests[name], True, copies[-1].origin if copies else None))
     if copies:
         cells.remove(copies[-1])
         notes.append(Note(f"The answer to {exercise} was below its test, so the test was moved after it."))

@@ -69,8 +69,7 @@ def _serve(shell: Shell, requests: IO[bytes], replies: IO[bytes]) -> None:
         started += 1
         return request["stop"] is None or started <= request["stop"]
 
-    # As in Jupyter, a module that the notebook writes can be imported, ahead of installed ones.
-    sys.path.insert(next((at for at, folder in enumerate(sys.path) if folder.endswith("-packages")), 0), "")
+    shell.move_in()
     threading.Thread(target=listen, daemon=True).start()
     while True:
         request, started = json.loads(waiting.get()), 0

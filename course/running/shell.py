@@ -45,6 +45,9 @@ class _Stream(io.TextIOBase):
         shown[-1]["text"] = _shortened(shown[-1]["text"] + text)
         return len(text)
 
+    def writable(self) -> bool:
+        return True
+
     def fileno(self) -> int:
         return 1 if self.name == "stdout" else 2
 
@@ -77,11 +80,17 @@ class Shell(InteractiveShell):
         hooks = {"displayhook_class": _Hook, "display_pub_class": _Publisher}
         shell = cls.instance(config=config, ipython_dir=str(Path.cwd()), display_page=True, **hooks)
         shell.register_magics(KernelMagics)  # those that only Jupyter has, such as %autosave
-        shell.magics_manager.register_alias("ed", "edit")
+        shell.extension_manager.load_extension("storemagic")
         checking.listeners.append(lambda passed: shell.passes.append(passed))
         for installer in ("pip", "conda", "mamba", "micromamba", "uv"):
             shell.register_magic_function(lambda _: print("Nothing is installed here."), magic_name=installer)
         return shell
+
+    def move_in(self) -> None:
+        """Make the working folder this notebook's own, as it is in Jupyter."""
+        libraries = next((at for at, folder in enumerate(sys.path) if folder.endswith("-packages")), 0)
+        sys.path.insert(libraries, "")  # for a module that the notebook writes
+        self.db = type(self.db)(Path.cwd() / "profile_default" / "db")  # for %store and %cd
 
     def answer(self, request: dict, may_start: Callable[[], bool]) -> dict:
         """Carry out one step. `may_start` is asked before each statement of a cell."""
@@ -157,6 +166,7 @@ class Shell(InteractiveShell):
             self.var_expand(command, depth=1), shell=True, stdout=subprocess.PIPE, stderr=subprocess.STDOUT
         )
         print(run.stdout.decode(errors="replace"), end="")
+        self.user_ns["_exit_code"] = run.returncode
 
     def _nothing(self, *_: Any, **__: Any) -> None:
         """There is no window to open, no prompt to leave, and a traceback could quote a hidden test."""

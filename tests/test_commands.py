@@ -130,6 +130,13 @@ def test_build_writes_both_notebooks_then_sees_drift_and_spares_work(source, tmp
     assert "x + x" in (lessons / NAME).read_text()
 
 
+def test_a_header_gives_a_librarys_figure_its_alt_text(source, tmp_path):
+    source.write_text('# %% role="at-work" alt="A loaf"\ndisplay({"image/png": "AAAA"}, raw=True)')
+    build(source, tmp_path / "solutions", tmp_path / "lessons")
+    (cell,) = nbformat.read(tmp_path / "solutions" / NAME, 4).cells
+    assert cell.outputs[0].metadata == {"image/png": {"alt": "A loaf"}}
+
+
 def test_a_false_claim_stops_the_build(source, tmp_path):
     source.write_text(SOURCE.replace("== 20", "== 200"))
     with pytest.raises(Refusal, match="AssertionError"):

@@ -87,6 +87,10 @@ def _execute(master: NotebookNode, name: str) -> NotebookNode:
     with tempfile.TemporaryDirectory() as folder:
         client.execute(cwd=folder, env=os.environ | {UNATTENDED: "1"})
     master.metadata = about  # the kernel adds its Python version, and widgets their random ids
+    for cell in master.cells:  # a library's own figure takes its alt text from the cell's header
+        for output in cell.get("outputs", []) if "alt" in cell.metadata else []:
+            if "image/png" in output.get("data", {}):
+                output.metadata.setdefault("image/png", {}).setdefault("alt", cell.metadata.alt)
     faults = [
         f"--- {cell.id}\n{cell.source[:200]}\n\n" + ("\n".join(output.get("traceback", [])) or output.text)
         for cell in master.cells

@@ -80,7 +80,7 @@ def _label(cell: NotebookNode) -> None:
             (Path(helpers.__file__).parents[1] / header["include"]).read_text(encoding="utf-8").strip()
         )
     role = header.get("role") or next((name for name in ROLES if name in header), None)
-    cell.metadata = from_dict({key: header[key] for key in ("tags", "jupyter") if key in header})
+    cell.metadata = from_dict({key: header[key] for key in ("tags", "jupyter", "alt") if key in header})
     if role == "figure":  # code that only draws is folded away
         cell.metadata.jupyter = from_dict({"source_hidden": True})
         cell.source = f"{FOLDED}\n{cell.source}"

@@ -202,8 +202,6 @@ def test_a_secret_module_is_lent_with_those_that_it_imports(tmp_path, monkeypatc
         "helpers.exercises.b_key",
         "helpers.exercises.a_key",
     ]
-    assert {
-        os.path.basename(path)
-        for path, _ in isolation.readable([])
-        if "_key." in path and str(tmp_path) in path
-    } == set()
+    (tmp_path / "lesson.py").touch()
+    readable = {path for path, _ in isolation.readable([]) if path.startswith(f"{tmp_path}{os.sep}")}
+    assert readable == {str(tmp_path / "lesson.py")}

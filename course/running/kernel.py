@@ -47,6 +47,7 @@ def _move_in(scratch: Path, opening: dict) -> None:
 def _set_up(opening: dict, replies: IO[bytes]) -> Shell:
     np.random.seed(0)  # so that an answer which forgot its seed gets the same score on every run
     shell = Shell.start()
+    shell.move_in()
     reply = shell.answer({"kind": "setup", "source": opening["setup"]}, lambda: True)
     _send(replies, {"error": reply["error"], "pid": os.getpid()})
     return shell
@@ -69,7 +70,6 @@ def _serve(shell: Shell, requests: IO[bytes], replies: IO[bytes]) -> None:
         started += 1
         return request["stop"] is None or started <= request["stop"]
 
-    shell.move_in()
     threading.Thread(target=listen, daemon=True).start()
     while True:
         request, started = json.loads(waiting.get()), 0
@@ -117,6 +117,7 @@ def _become_kernel(shell: Shell, opening: dict, scratch: Path, pipes: list[int])
         try:
             shutil.copytree(Path.cwd(), scratch, dirs_exist_ok=True)  # any file that the set-up wrote
             _move_in(scratch, opening)
+            shell.move_in()
         except OSError as error:
             _send(replies, {"error": {"name": type(error).__name__, "message": str(error)}})
         else:

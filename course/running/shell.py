@@ -81,6 +81,7 @@ class Shell(InteractiveShell):
         shell = cls.instance(config=config, ipython_dir=str(Path.cwd()), display_page=True, **hooks)
         shell.register_magics(KernelMagics)  # those that only Jupyter has, such as %autosave
         shell.extension_manager.load_extension("storemagic")
+        shell.db.keys()  # it is made on first use, in a folder where a confined fork can't write
         checking.listeners.append(lambda passed: shell.passes.append(passed))
         for installer in ("pip", "conda", "mamba", "micromamba", "uv"):
             shell.register_magic_function(lambda _: print("Nothing is installed here."), magic_name=installer)
@@ -88,9 +89,11 @@ class Shell(InteractiveShell):
 
     def move_in(self) -> None:
         """Make the working folder this notebook's own, as it is in Jupyter."""
-        libraries = next((at for at, folder in enumerate(sys.path) if folder.endswith("-packages")), 0)
-        sys.path.insert(libraries, "")  # for a module that the notebook writes
-        self.db = type(self.db)(Path.cwd() / "profile_default" / "db")  # for %store and %cd
+        if "" not in sys.path:  # for a module that the notebook writes
+            sys.path.insert(
+                next((at for at, place in enumerate(sys.path) if place.endswith("-packages")), 0), ""
+            )
+        self.db.root = Path.cwd() / "profile_default" / "db"  # for %store and %cd
 
     def answer(self, request: dict, may_start: Callable[[], bool]) -> dict:
         """Carry out one step. `may_start` is asked before each statement of a cell."""

@@ -14,6 +14,7 @@ from helpers import add_history, read_sales
 from helpers.files import tables, workbooks
 from helpers.files.sales import SalesNote
 from helpers.files.tables import TableError
+from helpers.files.typed_numbers import read_number
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -231,7 +232,7 @@ def test_dates_that_a_spreadsheet_half_converted(read):
 
 
 @pytest.mark.parametrize(
-    "text", ["2024-02-30", "Jan 2024", "31 January", "Monday", "2024", "0001-01-01", "soon"]
+    "text", ["2024-02-30", "Jan 2024", "31 January", "Monday", "2024", "0001-01-01", "-3.01.2024", "now"]
 )
 def test_what_is_not_a_date(read, text):
     content = series(["2024-01-01", text])
@@ -263,7 +264,7 @@ def test_numbers_that_read_both_ways(read):
 
 
 @pytest.mark.parametrize(
-    "text", ["closed", "", "n/a", "NaN", "inf", "1e999", "12 kg", "1,2,3", "1 2", "-", "TRUE"]
+    "text", ["closed", "", "n/a", "NaN", "inf", "1e999", "12 kg", "1,2,3", "1 2", "3.-", "-", "TRUE"]
 )
 def test_text_among_the_units(read, text):
     content = "Title\n\n" + series(units=["5", text]).replace("5\n", "5\n\n")
@@ -293,6 +294,101 @@ def test_totals_rows(read, row):
 def test_names_that_only_sound_like_totals(read):
     assert len(read(CLEAN + "2024-01-13,007,Colgate Total,1,,")) == 5
     assert read(CLEAN + "2024-01-13,Total,0042,1,,", totals="keep")["store"][4] == "Total"
+
+
+def shelf(**sold):
+    """Three days of one store, with each product's units."""
+    rows = [f"2024-01-{13 + day},A,{name},{units[day]}\n" for name, units in sold.items() for day in range(3)]
+    return "date,store,product,units\n" + "".join(rows)
+
+
+@pytest.mark.parametrize("name", ["Colgate Total", "Total", "All"])
+@pytest.mark.parametrize("totals", [None, "drop"])
+def test_a_product_named_like_a_total_is_kept(read, name, totals):
+    content = shelf(**{"Colgate": [5, 9, 4], "Soap": [7, 7, 8], name: [4, 6, 8]})
+    with noted(repr(name), "kept"):
+        sales = read(content + ("Total,,,58" if totals else ""), totals=totals)
+    assert sales["units"][sales["product"] == name].tolist() == [4, 6, 8] and len(sales) == 9
+
+
+@pytest.mark.parametrize(("name", "units"), [("Colgate Total", [5, 9, 4]), ("Total", [12, 16, 12])])
+def test_a_name_that_adds_up_is_a_total(read, name, units):
+    content = shelf(**{"Colgate": [5, 9, 4], "Soap": [7, 7, 8], name: units})
+    with refused("row 8", "totals row"):
+        read(content)
+    assert set(read(content, totals="drop")["product"]) == {"Colgate", "Soap"}
+
+
+@pytest.mark.parametrize("day", ["", "2024-02-30"])
+def test_a_bad_date_does_not_make_a_product_a_total(read, day):
+    with refused("row 5", "not a date"):
+        read(shelf(**{"Colgate Total": [1, 2, 3]}) + f"{day},A,Colgate Total,4", totals="drop")
+
+
+@pytest.mark.parametrize(("decimal", "units"), [(".", ["1,200", "1,20"]), (",", ["1.200", "1.20"])])
+@pytest.mark.parametrize("unreadable_units", [None, "zero"])
+def test_a_number_that_contradicts_the_decimal_mark(read, decimal, units, unreadable_units):
+    with refused("row 3", repr(units[1]), f"decimal={decimal!r}"):
+        read(series(units=units), decimal=decimal, unreadable_units=unreadable_units)
+
+
+def test_another_column_is_never_read_with_two_decimal_marks(read):
+    content = "date;store;product;units;cost;rain\n2024-01-01;A;bun;1;1,200;0,5\n2024-01-02;A;bun;1;1,20;2\n"
+    with noted("Row 3", "cost", "left as text"):
+        sales = read(content, decimal=".")
+    assert (sales["cost"].tolist(), sales["rain"].tolist()) == (["1,200", "1,20"], [0.5, 2])
+
+
+@pytest.mark.parametrize(
+    ("every", "period"),
+    [("W", "weekly"), ("2W", "fortnightly"), ("SMS", "fortnightly"), ("MS", "monthly"), ("ME", "monthly"),
+     ("BMS", "monthly"), ("QS", "quarterly")],
+)  # fmt: skip
+@pytest.mark.parametrize("missing_days", [None, "zero"])
+def test_sales_by_week_or_month_are_refused_by_name(read, every, period, missing_days):
+    dates = pd.date_range("2022-01-01", periods=30, freq=every).delete([4, 11]).astype(str).tolist()
+    with refused(f"{period} sales", "daily"):
+        read(series(dates), missing_days=missing_days)
+    assert len(read(series(dates), missing_days="unknown")) == 28
+
+
+@pytest.mark.parametrize("share", [0.02, 0.1, 0.5])
+def test_a_slow_seller_is_still_daily(read, share):
+    dates = pd.date_range("2022-01-01", periods=900).to_series().sample(frac=share, random_state=0)
+    sales = read(series(dates.astype(str).tolist()), missing_days="zero")
+    assert sales["date"].tolist() == pd.date_range(dates.min(), dates.max()).tolist()
+    assert sales["units"].sum() == len(dates)
+
+
+def test_a_wide_sheet_is_told_what_it_is(read, read_book):
+    with refused("wide sheet", "one column a day", "melt"):
+        read("product;01.02.2024;02.02.2024;03.02.2024\nbun;1;2;3\n")
+    with refused("wide sheet", "one column a day"):
+        read_book({"Sales": [["product", *(date(2024, 1, day) for day in (1, 2, 3))], ["bun", 1, 2, 3]]})
+    with refused("wide sheet", "one column a product"):
+        read("date,Rye,Bun,Cake\n2024-01-01,1,2,3\n")
+
+
+def test_a_mistyped_file_name(tmp_path):
+    (tmp_path / "sales.csv").touch()
+    with refused("no file 'slaes.csv'", "Did you mean 'sales.csv'"):
+        read_sales(tmp_path / "slaes.csv")
+    with refused("no file 'sales.csv'", "whole path"):
+        read_sales(tmp_path / "elsewhere" / "sales.csv")
+
+
+@pytest.mark.parametrize(
+    ("text", "decimal", "number"),
+    [
+        (" 23,9 ", ".,", 23.9),
+        ("1,200", ".,", 1200),
+        ("1,200", ",.", 1.2),
+        ("1,20", ".", None),
+        ("", ".,", None),
+    ],
+)
+def test_one_number(text, decimal, number):
+    assert read_number(text, decimal) == number
 
 
 def test_rows_that_say_too_little(read):

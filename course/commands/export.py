@@ -12,7 +12,7 @@ from course.lms.gradebook import MOODLE, Column, Gradebook, read_gradebook
 from course.record.standing import GRADED, NEEDS_MARKING, current_grades
 from course.terminal import Refusal, printable
 from helpers.files.tables import plain
-from helpers.files.typed_numbers import read_numbers
+from helpers.files.typed_numbers import read_number
 
 NO_GRADE = {"", "-", "needs grading", "in progress"}  # what an LMS puts where there is no grade yet
 EXCUSED = {"ex", "excused", "exempt", "n/a"}
@@ -191,8 +191,6 @@ def _fill(
     """The new text for `column`, by row. Everyone who doesn't simply get their mark goes in the report."""
     lesson, new = marks["lesson"].iloc[0], {}
     cells = book.table.cells[column.position]
-    texts = cells.cat.categories
-    numbers = dict(zip(texts, read_numbers(texts).values(book.decimal).round(2), strict=True))
     near = book.students.groupby(book.students.map(_loosely)).groups
 
     def who(student: str, row: float) -> str:
@@ -212,7 +210,7 @@ def _fill(
         text = f"{score:.2f}".rstrip("0").rstrip(".").replace(".", book.decimal)
         if plain(old) in EXCUSED:
             report[LEFT].append(f"{student} has {old}, and earned {text}")
-        elif numbers[old] != score:
+        elif (there := read_number(old, book.decimal + ".,")) is None or round(there, 2) != score:
             if plain(old) not in NO_GRADE:
                 report[REPLACED if overwrite else KEPT].append(f"{student}: {old} there, {text} here")
             if overwrite or plain(old) in NO_GRADE:

@@ -1,21 +1,23 @@
 """The gradebook that Canvas, Moodle or Blackboard exports: its students, its columns, and a filled copy."""
 
 import re
+from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
 from dataclasses import dataclass
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 
 from course.terminal import Refusal
-from helpers.files.tables import QUOTED, NoHeader, Rows, Table, TableError, Text, plain, read_table
-from helpers.files.typed_numbers import read_numbers
+from helpers.files.tables import NoHeader, Rows, Table, TableError, Text, plain, read_table
+from helpers.files.typed_numbers import decimal_marks, read_number
 from helpers.files.workbooks import is_workbook
 
 CANVAS, MOODLE, BLACKBOARD = "Canvas", "Moodle", "Blackboard"
 CANVAS_COLUMN = re.compile(r"(?P<title>.*?)\s*\((?P<id>\d+)\)", re.S)
 BLACKBOARD_COLUMN = re.compile(r"(?P<title>.*?)\s*(?:\[(?P<details>[^\[]*)\])?\s*\|\s*(?P<id>\d+)", re.S)
 PARTICIPANT = re.compile(r"[^\W\d][^\d,;\t|]*(\d+)")  # "Participant 17", in the instructor's language
+QUOTED = r'"[^"]*(?:""[^"]*)*"'
+BYTE_ORDER_MARKS = {BOM_UTF8: "utf_8", BOM_UTF16_LE: "utf_16_le", BOM_UTF16_BE: "utf_16_be"}
 NAMES = ["student", "full name", "last name", "lastname", "first name", "firstname"]
 
 
@@ -42,6 +44,7 @@ class Gradebook:
     names: pd.Series
     columns: list[Column]
     decimal: str
+    byte_order_mark: bytes
 
     def filled(self, changes: dict[tuple[int, int], str]) -> bytes:
         """The file with new text in some cells, by row number and position, and nothing else changed."""
@@ -63,7 +66,8 @@ class Gradebook:
             pieces.append(end)
             if end != separator:
                 row, position = row + 1, 0
-        return self.text.saved_with("".join(pieces))
+        encoding = BYTE_ORDER_MARKS.get(self.byte_order_mark, self.text.encoding)
+        return self.byte_order_mark + "".join(pieces).encode(encoding)
 
 
 def read_gradebook(path: Path, *, encoding: str | None, id_column: str | None) -> Gradebook:
@@ -111,9 +115,10 @@ def read_gradebook(path: Path, *, encoding: str | None, id_column: str | None) -
     # Marks are written as the file's own are, if it has any. Left of them, a section may be called "1,2".
     totals = [at for at, name in enumerate(table.header) if BLACKBOARD_COLUMN.fullmatch(name)]
     figures = cells.iloc[:, min([column.position for column in columns] + totals, default=0) :]
-    if len(marks := read_numbers(pd.unique(figures.to_numpy().ravel()).tolist()).marks) == 1:
+    if len(marks := decimal_marks(figures.to_numpy().ravel())) == 1:
         decimal = min(marks)
-    return Gradebook(lms, table, table.text, students, names, columns, decimal)
+    byte_order_mark = next(filter(path.read_bytes().startswith, BYTE_ORDER_MARKS), b"")
+    return Gradebook(lms, table, table.text, students, names, columns, decimal, byte_order_mark)
 
 
 def _lms(header: list[str]) -> str | None:
@@ -139,8 +144,7 @@ def _find_header(rows: Rows) -> int | None:
 
 def _number(text: str, decimal: str) -> float | None:
     """The number in a cell, if it holds one."""
-    value = read_numbers([text]).values(decimal)[0]
-    return None if np.isnan(value) else float(value)
+    return read_number(text, decimal + ".,")
 
 
 def _canvas_columns(header: list[str], cells: pd.DataFrame, decimal: str) -> list[Column]:
@@ -177,7 +181,7 @@ def _moodle_columns(header: list[str], cells: pd.DataFrame, decimal: str) -> lis
         return _number(cells[at].iloc[0], decimal) if at in cells and cells[at].nunique() == 1 else None
 
     def holds_grades(at: int) -> bool:
-        return bool(read_numbers([text for text in cells[at].unique() if text]).readable.all())
+        return all(read_number(text) is not None for text in cells[at].unique() if text)
 
     if "grade" in names:
         points = constant(names.index("maximum grade")) if "maximum grade" in names else None

@@ -7,7 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from helpers.arguments import require_choice, require_count
-from helpers.files.sales_days import SalesDays
+from helpers.files.sales_days import settle_missing_days, settle_repeats
 from helpers.files.sales_file import SalesFile
 from helpers.history import HORIZON, WINDOW
 
@@ -59,6 +59,7 @@ def read_sales(
         "keep" negative units (the default, with a note), or make them "zero".
     missing_days
         A day without a row is "unknown" (the default, with a note), or gets a row that sold "zero".
+        Weekly or monthly sales are refused.
     min_days
         A file that spans fewer days gets a note. The default is what one full `avg_last_28` needs.
     """
@@ -77,22 +78,32 @@ def read_sales(
     if date is None or units is None:
         raise ValueError("Every sales file needs a date column and a units column: neither can be None.")
     require_count(min_days, "min_days", least=0)
+    skipped = [skip_rows] if isinstance(skip_rows, int) else list(skip_rows)
+    for row in skipped:
+        require_count(row, "Each of skip_rows")
 
-    names = {"date": date, "store": store, "product": product, "units": units}
-    file = SalesFile(path, names, encoding=encoding, sheet=sheet)
-    file.skip([skip_rows] if isinstance(skip_rows, int) else list(skip_rows))
-    file.read_dates(dayfirst, date_format, totals)
-    sales = file.read_values(decimal, unreadable_units)
-
-    days = SalesDays(sales, file.name)
-    days.settle_repeats(repeats)
-    days.settle_returns(returns)
-    days.settle_missing_days(missing_days)
-    days.check_length(min_days)
-    if notes := file.notes + days.notes:
+    file = SalesFile(
+        path, {"date": date, "store": store, "product": product, "units": units}, encoding, sheet
+    )
+    file.keep_daily_rows(skipped, dayfirst, date_format, totals)
+    sales, notes = file.read_values(decimal, unreadable_units), file.notes
+    sales = settle_repeats(sales, file.name, repeats, notes)
+    if returns == "zero":
+        sales = sales.assign(units=sales["units"].clip(lower=0))
+    elif returns is None and (negative := sales["units"] < 0).any():
+        notes.append(
+            f"Negative units, first in row {negative.idxmax()} ({negative.sum():,} in all), are kept as "
+            "returns (returns='keep'). Pass returns='zero' to count those days as selling nothing."
+        )
+    dates = sales["date"]
+    if missing_days != "unknown":
+        sales = settle_missing_days(sales, file.name, missing_days == "zero", notes)
+    if (dates.max() - dates.min()).days + 1 < min_days:
+        notes.append(
+            f"There is too little history: from {dates.min():%Y-%m-%d} (row {dates.idxmin()}) to "
+            f"{dates.max():%Y-%m-%d} (row {dates.idxmax()}) is less than min_days={min_days}. "
+            "Export a longer period, or lower min_days."
+        )
+    if notes:
         warnings.warn("\n- ".join([f"{file.name}:", *notes]), SalesNote, stacklevel=2)
-
-    sales = days.sales.reset_index(drop=True)
-    for name in sales.select_dtypes("category"):
-        sales[name] = sales[name].cat.categories.array.take(sales[name].cat.codes.to_numpy(), allow_fill=True)
-    return sales
+    return sales.reset_index(drop=True)

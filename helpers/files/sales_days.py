@@ -1,104 +1,70 @@
-"""The second half of `read_sales`: repeated days, returns, missing days and too few days."""
+"""The second half of `read_sales`: repeated days, missing days, and rows that are not days at all."""
 
-import numpy as np
 import pandas as pd
 
 from helpers.files.tables import TableError
-from helpers.history import day_numbers
 
 KEYS = ["date", "store", "product"]
 MAX_FILLED_ROWS = 20_000_000
+MONTH = 365.25 / 12
+PERIODS = {7: "weekly", 14: "fortnightly", 30: "monthly", 91: "quarterly", 365: "yearly"}
 
 
-class SalesDays:
-    """Sales indexed by their row in the file `name`, and the notes made while settling them."""
-
-    def __init__(self, sales: pd.DataFrame, name: str) -> None:
-        self.sales, self.name = sales, name
-        self.notes: list[str] = []
-        self._line_up()
-
-    def _line_up(self) -> None:
-        """Lay the series end to end on one line of days: a step of 0 is a repeat, and one above 1 a gap."""
-        day, store, product = (
-            day_numbers(self.sales["date"]),
-            self.sales["store"].array,
-            self.sales["product"].array,
+def settle_repeats(sales: pd.DataFrame, name: str, repeats: str | None, notes: list[str]) -> pd.DataFrame:
+    """One row for each date, store and product. `sales` is indexed by its rows in the file `name`."""
+    again = sales.duplicated(KEYS, keep="last" if repeats == "last" else "first")
+    if repeats is None and again.any():
+        row = sales.loc[again.idxmax()]
+        first = (sales[KEYS] == row[KEYS]).all(axis="columns").idxmax()
+        raise TableError(
+            f"{name}, rows {first} and {row.name}: the date {row['date']:%Y-%m-%d} is repeated for "
+            f"store {row['store']!r} and product {row['product']!r} (repeats in all: {again.sum():,}). "
+            "Pass repeats='sum' if each row is part of the day's sales, or 'first' or 'last' if they are "
+            "copies. If another column tells them apart, name it with store=... or product=..."
         )
-        self.span = int(day.max()) + 1
-        # Worked in place, in the narrowest integers that fit: on a large file, fresh memory is the main cost.
-        length = len(store.categories) * len(product.categories) * 2 * self.span
-        self.place = store.codes.astype(np.min_scalar_type(-length - 1))
-        self.place *= len(product.categories)
-        self.place += product.codes
-        self.place *= 2 * self.span
-        self.place += day
-        self.steps = np.diff(np.sort(self.place))
-        self.steps[self.steps >= self.span] = 1  # from the end of one series to the start of the next
+    if repeats == "sum":
+        by_day = sales.groupby(KEYS)
+        sales = sales.assign(units=by_day["units"].transform("sum"))
+        for column in sales.columns.drop([*KEYS, "units"]):
+            if (varies := by_day[column].transform("nunique", dropna=False) > 1).any():
+                sales[column] = sales[column].mask(varies)
+                notes.append(f"{column!r} is blank where the rows that were summed disagree about it.")
+    return sales[~again]
 
-    def settle_repeats(self, repeats: str | None) -> None:
-        if self.steps.all():
-            return
-        place = pd.Series(self.place, self.sales.index)
-        if repeats is None:
-            again = place.index[place.duplicated()]
-            first, row = place.index[place == place[again[0]]][0], self.sales.loc[again[0]]
-            raise TableError(
-                f"{self.name}, rows {first} and {again[0]}: the date {row['date']:%Y-%m-%d} is repeated for "
-                f"store {row['store']!r} and product {row['product']!r} (repeats in all: {len(again):,}). "
-                "Pass repeats='sum' if each row is part of the day's sales, or 'first' or 'last' if they are "
-                "copies. If another column tells them apart, name it with store=... or product=..."
-            )
-        kept = self.sales[~place.duplicated(keep="last" if repeats == "last" else "first")].copy()
-        if repeats == "sum":
-            by_day = self.sales.drop(columns=KEYS).groupby(self.place, sort=False)
-            varies = by_day.nunique(dropna=False) > 1
-            kept["units"] = by_day["units"].sum().to_numpy()
-            for name in varies.columns[varies.any()].drop("units", errors="ignore"):
-                kept[name] = kept[name].mask(varies[name].to_numpy())
-                self.notes.append(f"{name!r} is blank where the rows that were summed disagree about it.")
-        self.sales = kept
-        self._line_up()
 
-    def settle_returns(self, returns: str | None) -> None:
-        negative = self.sales.index[self.sales["units"] < 0]
-        if returns == "zero":
-            self.sales["units"] = self.sales["units"].clip(lower=0)
-        elif returns is None and len(negative):
-            self.notes.append(
-                f"Negative units, first in row {negative[0]} ({len(negative):,} in all), are kept as returns "
-                "(returns='keep'). Pass returns='zero' to count those days as selling nothing."
-            )
-
-    def settle_missing_days(self, missing_days: str | None) -> None:
-        """A day is missing if it lies between a series' first and last rows and has no row of its own."""
-        gaps = self.steps - 1
-        if missing_days == "unknown" or not gaps.any():
-            return
-        order = np.argsort(self.place)
-        found = (
-            f"Days with no row for their store and product: {gaps.sum():,}. The longest gap, of "
-            f"{gaps.max():,}, is between rows {self.sales.index[order[gaps.argmax()]]} and "
-            f"{self.sales.index[order[gaps.argmax() + 1]]}."
+def settle_missing_days(sales: pd.DataFrame, name: str, fill: bool, notes: list[str]) -> pd.DataFrame:
+    """A day is missing if it lies between a series' first and last rows and has no row of its own."""
+    series = sales[KEYS].assign(row=sales.index).sort_values("date").groupby(["store", "product"])
+    steps = series["date"].diff().dt.days.dropna().astype(int)
+    _refuse_longer_periods(steps, name)
+    gaps = steps[steps > 1] - 1
+    if gaps.empty:
+        return sales
+    found = (
+        f"Days with no row for their store and product: {gaps.sum():,}. The longest gap, of {gaps.max():,}, "
+        f"is between rows {series['row'].shift()[gaps.idxmax()]:.0f} and {gaps.idxmax()}."
+    )
+    if not fill:
+        notes.append(
+            f"{found} These missing days count as unknown (missing_days='unknown'). If your till leaves "
+            "out the days on which nothing sold, pass missing_days='zero'."
         )
-        if missing_days is None:
-            self.notes.append(
-                f"{found} These missing days count as unknown (missing_days='unknown'). If your till leaves "
-                "out the days on which nothing sold, pass missing_days='zero'."
-            )
-            return
-        if gaps.sum() > MAX_FILLED_ROWS:
-            raise TableError(f"{self.name}: {found} No more than {MAX_FILLED_ROWS:,} can be filled in.")
-        before = self.sales[KEYS].take(np.repeat(order[:-1], gaps))
-        days_on = np.arange(gaps.sum()) - np.repeat(gaps.cumsum() - gaps, gaps) + 1
-        filled = before.assign(date=before["date"] + days_on.astype("timedelta64[D]"), units=0.0)
-        self.sales = pd.concat([self.sales, filled]).sort_values("date", kind="stable")
+        return sales
+    if gaps.sum() > MAX_FILLED_ROWS:
+        raise TableError(f"{name}: {found} No more than {MAX_FILLED_ROWS:,} can be filled in.")
+    after = sales.loc[gaps.index.repeat(gaps), KEYS]
+    days_before = pd.to_timedelta(after.groupby(level=0).cumcount().to_numpy() + 1, unit="D")
+    filled = after.assign(date=after["date"] - days_before, units=0.0)
+    return pd.concat([sales, filled]).sort_values("date", kind="stable")
 
-    def check_length(self, min_days: int) -> None:
-        if self.span < min_days:
-            dates = self.sales["date"]
-            self.notes.append(
-                f"There is too little history: from {dates.min():%Y-%m-%d} (row {dates.idxmin()}) to "
-                f"{dates.max():%Y-%m-%d} (row {dates.idxmax()}) is less than min_days={min_days}. "
-                "Export a longer period, or lower min_days."
-            )
+
+def _refuse_longer_periods(steps: pd.Series, name: str) -> None:
+    """`steps` are the days between a series' rows. Daily sales with gaps don't keep to whole weeks or months."""
+    half_months = (steps > 12) & ((steps + 3) % (MONTH / 2) < 6)
+    if len(steps) > 2 and ((steps % 7 == 0) | half_months).mean() > 0.8:
+        period = PERIODS[min(PERIODS, key=lambda days: abs(days - steps.median()))]
+        raise TableError(
+            f"{name} holds {period} sales: its rows are usually {steps.median():.0f} days apart. The forecasts "
+            "here need daily sales, so export one row for each day. If each row really is a single day, as "
+            "at a weekly market, pass missing_days='unknown'."
+        )

@@ -1,27 +1,23 @@
 """A CSV or Excel file as a table of text, with the row numbers that a spreadsheet would show.
 
-Nothing is interpreted here, so "007" and "NA" stay as they were typed. Each column is categorical: ten
-million rows hold only a few thousand different dates, and later steps read each of those once.
+Nothing is interpreted here, so "007" and "NA" stay as they were typed.
 """
 
 import csv
 import io
 import re
 import unicodedata
-from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from datetime import date
+from difflib import get_close_matches
 from itertools import islice
 from pathlib import Path
 from statistics import mode
-from typing import Any
 
 import charset_normalizer
 import numpy as np
 import pandas as pd
-import pyarrow as pa
-import pyarrow.compute as pc
-import pyarrow.csv
 
 from helpers.files.workbooks import is_workbook, read_sheets
 
@@ -30,14 +26,17 @@ TOP_ROWS = 50  # the header is looked for this far down
 SEPARATORS = ",;\t|"
 # A few accented names can't tell one 8-bit code page from another, so the rest must be asked for by name.
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
-QUOTED = r'"[^"]*(?:""[^"]*)*"'
 
 Rows = list[list[str]]
 FindHeader = Callable[[Rows], int | None]
 
 
 class TableError(ValueError):
-    """A file can't be read without guessing. The message names the cause and what settles it."""
+    """A file can't be used without guessing. The message names the cause and what settles it."""
+
+    def _render_traceback_(self) -> list[str]:
+        """A notebook shows this alone: the fault is in the file, so a traceback would only hide it."""
+        return [f"{type(self).__name__}: {self}"]
 
 
 class NoHeader(TableError):
@@ -56,13 +55,6 @@ class Text:
     content: str
     encoding: str
     separator: str
-    raw: bytes
-
-    def saved_with(self, content: str) -> bytes:
-        """Other content, saved the same way."""
-        marks = {BOM_UTF8: "utf_8", BOM_UTF16_LE: "utf_16_le", BOM_UTF16_BE: "utf_16_be"}
-        mark = next((mark for mark in marks if self.raw.startswith(mark)), b"")
-        return mark + content.encode(marks.get(mark, self.encoding))
 
 
 @dataclass(frozen=True)
@@ -74,6 +66,7 @@ class Table:
     cells: pd.DataFrame
     text: Text | None = None  # None for a workbook
     short_rows: list[int] = field(default_factory=list)  # their last cells were missing, and are now blank
+    fractions: set[str] = field(default_factory=set)  # what a workbook stored as numbers, written as 1.234
 
 
 def plain(name: str) -> str:
@@ -86,12 +79,14 @@ def read_table(
 ) -> Table:
     """Read the table in `path`. Given the top rows, `find_header` returns the header's position, or None."""
     path = Path(path).expanduser()
-    megabytes = path.stat().st_size / 1e6
-    if megabytes > MAX_MEGABYTES:
-        raise TableError(
-            f"{path.name} is {megabytes:,.0f} MB, and the limit is {MAX_MEGABYTES} MB. "
-            "Export fewer rows or columns."
+    if not path.is_file():
+        close = get_close_matches(
+            path.name, [file.name for file in path.parent.glob("*") if file.is_file()], n=1
         )
+        advice = f"Did you mean {close[0]!r}?" if close else "Put it there, or give its whole path."
+        raise TableError(f"There is no file {path.name!r} in {path.parent.resolve()}. {advice}")
+    if path.stat().st_size > MAX_MEGABYTES * 1e6:
+        raise TableError(f"{path.name} is too large: the limit is {MAX_MEGABYTES} MB. Export fewer rows.")
     if is_workbook(path):
         return _from_workbook(path, find_header, sheet)
     return _from_text(path, find_header, encoding)
@@ -99,18 +94,20 @@ def read_table(
 
 def _from_workbook(path: Path, find_header: FindHeader, sheet: str | None) -> Table:
     try:
-        sheets = read_sheets(path, sheet, TOP_ROWS)
+        sheets = read_sheets(path, sheet)
     except ValueError as problem:
         raise TableError(f"{path.name} {problem}") from problem
-    found = [(each, at) for each in sheets if (at := find_header(each.top)) is not None]
+    tops = {name: cells.head(TOP_ROWS).map(_tidy).to_numpy().tolist() for name, cells in sheets.items()}
+    found = {name: at for name, top in tops.items() if (at := find_header(top)) is not None}
     if not found:
-        raise NoHeader(path.name, [row for each in sheets for row in each.top])
-    if len(found) > 1:
-        names = [each.name for each, _ in found]
-        raise TableError(f"{path.name} has such a table on each of {names}. Choose one: sheet={names[0]!r}.")
-    chosen, at = found[0]
-    columns = chosen.columns(at + 1)
-    return Table(path.name, chosen.top[at], _cells(columns, pd.RangeIndex(len(columns[0])) + at + 2))
+        raise NoHeader(path.name, [row for top in tops.values() for row in top])
+    (name, at), *others = found.items()
+    if others:
+        raise TableError(
+            f"{path.name} has such a table on each of {list(found)}. Choose one: sheet={name!r}."
+        )
+    fractions = {str(cell) for cell in set(sheets[name].to_numpy().flat) if isinstance(cell, float)}
+    return Table(path.name, tops[name][at], _below(sheets[name], at), fractions=fractions)
 
 
 def _from_text(path: Path, find_header: FindHeader, encoding: str | None) -> Table:
@@ -130,125 +127,76 @@ def _from_text(path: Path, find_header: FindHeader, encoding: str | None) -> Tab
             "Save it as CSV UTF-8, or name its encoding."
         )
     content, seen = str(decoded), []
-    for separator in SEPARATORS:
-        top, ends = _top_rows(content, separator)
+    for separator in SEPARATORS:  # the right one is the one that gives the header
+        start = io.StringIO(content[: csv.field_size_limit()], newline="")
+        top = list(islice(csv.reader(start, delimiter=separator, skipinitialspace=True), TOP_ROWS))
+        top = [list(map(_tidy, row)) for row in top]
         if (at := find_header(top)) is not None:
-            text = Text(content, decoded.encoding, separator, bytes(decoded.raw))
-            return _split(path.name, text, top, at, ends[at])
+            return _split(path.name, Text(content, decoded.encoding, separator), top, at)
         seen += top
     raise NoHeader(path.name, seen)
 
 
-def _top_rows(content: str, separator: str) -> tuple[Rows, list[int]]:
-    """The first rows, and where in `content` each ends."""
-    start = io.StringIO(content[: csv.field_size_limit()], newline="")
-    rows, ends = [], []
-    for row in islice(csv.reader(start, delimiter=separator, skipinitialspace=True), TOP_ROWS):
-        rows.append([cell.strip() for cell in row])
-        ends.append(start.tell())
-    return rows, ends
-
-
-def _split(name: str, text: Text, top: Rows, at: int, start: int) -> Table:
-    """Split the text below the header, which is `top[at]` and ends at `start`, into cells."""
-    header, separator, first = top[at], text.separator, at + 2
-    content, has_quotes = text.content, '"' in text.content
-    if has_quotes and ' "' in content:  # pyarrow takes a quote after a space for part of the text
-        content = content[:start] + re.sub(rf"(?<![^{separator}\r\n]) *({QUOTED})", r"\1", content[start:])
-    as_saved = content is text.content and text.encoding == "utf_8"  # then a large file needn't be copied
-    utf8 = text.raw.removeprefix(BOM_UTF8) if as_saved else content.encode("utf-8")
-    body = memoryview(utf8)[len(content[:start].encode("utf-8")) :]
-    # Some programs end every row but the header with a separator.
-    width = max(len(header), mode([len(row) for row in top[at + 1 :] if any(row)] or [0]))
+def _split(name: str, text: Text, top: Rows, at: int) -> Table:
+    """The cells below the header `top[at]`, unless a stray separator or quotation mark has moved some."""
+    header, utf8 = (
+        top[at],
+        text.content.replace("\0", "\u200b").encode("utf-8"),
+    )  # pandas cuts a cell at a NUL
+    widths = _widths(name, utf8, text.separator)
     try:
-        columns, ragged = _parse(body, separator, width)
-    except pa.ArrowInvalid as error:
-        _check_quotes(name, content[start:], separator, first)
-        raise TableError(f"{name} can't be split into rows: {error}") from error
-    numbers = pd.RangeIndex(len(columns[0]) + len(ragged)) + first
-    if has_quotes and (ragged or any(_holds(column.dictionary, r"[\r\n]") for column in columns)):
-        _check_quotes(name, content[start:], separator, first)
-
-    if ragged:  # pad the short rows, and split those too
-        numbers = numbers.delete(list(ragged)).append(pd.Index(list(ragged)) + first)
-        lines = (
-            (line if room > 0 else "") + separator * (room if room > 0 else width - 1)
-            for line, room in ragged.values()
+        rows = pd.read_csv(
+            io.BytesIO(utf8),
+            sep=text.separator,
+            names=range(widths.max()),
+            dtype=object,
+            na_filter=False,
+            skip_blank_lines=False,
+            skipinitialspace=True,
         )
-        padded, _ = _parse(memoryview("\n".join([*lines, ""]).encode("utf-8")), separator, width)
-        columns = [pa.concat_arrays(pair) for pair in zip(columns, padded, strict=True)]
-    cells = _cells(columns, numbers).sort_index()
-    filled = {first + at: room for at, (line, room) in ragged.items() if line.strip(f' \t"{separator}')}
-    long = [number for number, room in filled.items() if room < 0]
-    long += list(cells.index[(cells.iloc[:, len(header) :] != "").any(axis="columns")][:1])
-    if long:
+    except pd.errors.ParserError as error:
         raise TableError(
-            f"{name}, row {min(long)}: there are more cells than the header's {len(header)}. "
-            f"A name or number with {separator!r} in it needs quotes around it."
+            f"{name} can't be split into rows. Is a quotation mark left open? {error}"
+        ) from error
+    cells = _below(rows, at)
+    widths = widths[cells.index - 1]
+    # Some programs end every row but the header with a separator.
+    usual = max(len(header), mode([len(row) for row in top[at + 1 :] if any(row)] or [0]))
+    if (long := (cells.iloc[:, len(header) :] != "").any(axis="columns") | (widths > usual)).any():
+        raise TableError(
+            f"{name}, row {long.idxmax()}: there are more cells than the header's {len(header)}. "
+            f"A name or number with {text.separator!r} in it needs quotes around it."
         )
-    return Table(name, header, cells.iloc[:, : len(header)], text, list(filled))
+    return Table(name, header, cells.iloc[:, : len(header)], text, list(cells.index[widths < usual]))
 
 
-def _parse(
-    body: memoryview, separator: str, width: int
-) -> tuple[list[pa.DictionaryArray], dict[int, tuple[str, int]]]:
-    """The columns of the rows that have `width` cells, and by position, each other row's text and cells lacking."""
-    ragged = {}
-
-    def set_aside(row: pyarrow.csv.InvalidRow) -> str:
-        ragged[row.number - 1] = row.text, width - row.actual_columns
-        return "skip"
-
-    def read(**careful: Any) -> pa.Table:
-        names = [str(position) for position in range(width)]
-        as_text = dict.fromkeys(names, pa.dictionary(pa.int32(), pa.string()))
-        return pyarrow.csv.read_csv(
-            pa.BufferReader(pa.py_buffer(body or b"\n")),
-            pyarrow.csv.ReadOptions(column_names=names, use_threads=not careful),
-            pyarrow.csv.ParseOptions(
-                delimiter=separator, newlines_in_values=True, ignore_empty_lines=False, **careful
-            ),
-            pyarrow.csv.ConvertOptions(column_types=as_text),
-        )
-
+def _widths(name: str, utf8: bytes, separator: str, strict: bool = False) -> np.ndarray:
+    """How many cells each row has, which pandas doesn't tell."""
+    lines = io.TextIOWrapper(io.BytesIO(utf8), "utf-8", newline="")
+    rows = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
+    widths: list[int] = []
     try:
-        table = read()
-    except pa.ArrowInvalid:  # only a single thread can tell which rows are ragged
-        table = read(invalid_row_handler=set_aside)
-    return [column.combine_chunks() for column in table.unify_dictionaries().columns], ragged
-
-
-def _holds(values: pa.Array, pattern: str) -> bool:
-    return bool(pc.any(pc.match_substring_regex(values, pattern)).as_py())
-
-
-def _check_quotes(name: str, body: str, separator: str, first: int) -> None:
-    """A quote that is never closed would swallow the rows below it into one cell."""
-    reader = csv.reader(io.StringIO(body, newline=""), delimiter=separator, strict=True)
-    number = first
-    try:
-        for _ in reader:
-            number += 1
+        widths.extend(map(len, rows))
     except csv.Error as error:
         raise TableError(
-            f'{name}, row {number}: a cell opens with a quotation mark (") and does not end with one.'
+            f'{name}, row {len(widths) + 1}: a cell opens with a quotation mark (") and does not end with one.'
         ) from error
+    if rows.line_num > len(widths) and not strict:  # a cell of several lines may have swallowed rows
+        return _widths(name, utf8, separator, strict=True)
+    return np.array(widths)
 
 
-def _cells(columns: Sequence[pa.DictionaryArray], numbers: pd.Index) -> pd.DataFrame:
-    """Tidy columns side by side, without the empty rows."""
-    cells = pd.DataFrame(dict(enumerate(map(_tidy, columns))), index=numbers, copy=False)
-    empty = np.logical_and.reduce([cells[column] == "" for column in cells])
-    return cells[~empty] if empty.any() else cells
+def _below(rows: pd.DataFrame, at: int) -> pd.DataFrame:
+    """The rows after the one at position `at`, as tidy text, numbered from the file's top. No empty ones."""
+    body = rows.set_axis(rows.index + 1).iloc[at + 1 :]
+    columns = (pd.factorize(body[position]) for position in body)
+    tidied = (pd.Index(map(_tidy, distinct), dtype=str).take(codes) for codes, distinct in columns)
+    cells = pd.DataFrame(dict(enumerate(tidied)), body.index)
+    return cells[(cells != "").any(axis="columns")]
 
 
-def _tidy(column: pa.DictionaryArray) -> pd.Categorical:
-    """Trim the values, and spell each accent one way (macOS stores é as e and a separate accent)."""
-    values = pc.utf8_trim_whitespace(pc.utf8_trim(column.dictionary, "\0\ufeff\u200b"))
-    if _holds(values, r"[\p{M}\x{1100}-\x{11FF}]"):  # a loose accent, or a piece of a Korean syllable
-        values = pa.array([unicodedata.normalize("NFC", value) for value in values.to_pylist()])
-    codes = column.indices.to_numpy()
-    if not values.equals(column.dictionary):
-        merged = values.dictionary_encode()
-        values, codes = merged.dictionary, merged.indices.to_numpy()[codes]
-    return pd.Categorical.from_codes(codes, pd.Index(values.to_pandas()), validate=False)
+def _tidy(cell: object) -> str:
+    """Trim a cell, and spell each accent one way (macOS stores é as e and a separate accent)."""
+    text = str(int(cell)) if isinstance(cell, float) and cell.is_integer() else str(cell)
+    text = text.removesuffix(" 00:00:00") if isinstance(cell, date) else text
+    return unicodedata.normalize("NFC", text.strip("\0\ufeff\u200b").strip())

@@ -34,9 +34,8 @@ def find_groups(data: pd.DataFrame, by: list[str]) -> tuple[pd.DataFrame, np.nda
         return pd.DataFrame(index=range(1)), np.zeros(len(data), dtype=int)
     labels = data[by].reset_index(drop=True)
     group = labels.groupby(by, dropna=False, observed=True).ngroup().to_numpy()
-    a_member = np.empty(group.max() + 1, dtype=int)
-    a_member[group] = np.arange(len(group))
-    return labels.iloc[a_member].reset_index(drop=True), group
+    _, first_rows = np.unique(group, return_index=True)
+    return labels.iloc[first_rows].reset_index(drop=True), group
 
 
 def percent(part: np.ndarray, whole: np.ndarray | float) -> np.ndarray:

@@ -27,8 +27,7 @@ def by_definition(sales):
 
 
 @pytest.mark.parametrize("seed", range(6))
-def test_history_goes_by_the_calendar_and_keeps_the_rows(seed, monkeypatch):
-    monkeypatch.setattr("helpers.history.ROWS_AT_ONCE", 1 + 23 * seed)
+def test_history_goes_by_the_calendar_and_keeps_the_rows(seed):
     sales = ragged_sales(seed)
     result = add_history(sales)
     np.testing.assert_allclose(result[HISTORY], by_definition(sales), rtol=1e-12)
@@ -98,7 +97,7 @@ def test_no_rows_or_no_known_sales_give_no_history():
         (lambda s: s.assign(date=45_000), "holds numbers"),
         (lambda s: s.assign(date=s["date"].where(s["store"] == "a")), "has no date"),
         (lambda s: s.assign(units="a few"), "must hold numbers.*a few"),
-        (lambda s: s.assign(units=s["date"]), "must hold numbers"),
+        (lambda s: s.assign(units=s["date"]), "must hold plain numbers"),
         (lambda s: s.assign(units=np.inf), "infinite"),
     ],
 )

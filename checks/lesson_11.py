@@ -1,41 +1,84 @@
 """Checks for lesson 11: a real bakery."""
 
+from dataclasses import dataclass
 from functools import cache
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from helpers.arguments import as_numbers
 from helpers.data import BAKERY_FEATURES, bakery_weeks
-from helpers.exercises import memo
 from helpers.exercises.authoring import Answer, Wrong, exercise, quick_check, written
 from helpers.exercises.comparing import Mistake, by_row, expect
-from helpers.exercises.memo import Facts, Topic, scores
-from helpers.exercises.memo.numbers import numbers
-from helpers.exercises.memo.wording import sentences
+from helpers.exercises.feedback import ForAPerson
+from helpers.exercises.memo import Memo, as_number, fact, review
 from helpers.metrics import wape
 from helpers.models import make_boosting
-from helpers.trial import add_rule
+from helpers.segments import by_segment
+from helpers.trial import add_closed, add_rule
+
+from . import memo_marks as marks
 
 DAYS = np.array(["MON", "TUE", "WED", "THU", "FRI", "SAT", "SUN"])
+FLAGS = [
+    "is_holiday",
+    "is_holiday_next2days",
+    "is_schoolholiday",
+    "promotion_currentweek",
+    "promotion_lastweek",
+]
+TOOLS = {**marks.TOOLS, "rule_wape": "rule"}
 OWN_ROWS = "Use the `rows` that your function is given, not the lesson's tables."
 
 
 def _sales(rng: np.random.Generator, days: int, stores: int = 3) -> pd.DataFrame:
-    """Every day of some stores and two products, each series in date order."""
+    """Every day of some stores and three products, with the file's columns, and each series in date order."""
     dates = pd.date_range(pd.Timestamp("2018-01-01") + pd.Timedelta(days=rng.integers(300)), periods=days)
-    levels = [range(2, 2 + stores), [101, 109], dates]
+    levels = [range(2, 2 + stores), [101, 109, 110], dates]
     rows = pd.MultiIndex.from_product(levels, names=["store", "product", "date"]).to_frame(index=False)
-    rows["units"] = rng.integers(5, 200, len(rows)).astype(float)
+    rows = rows.assign(
+        units=rng.integers(5, 200, len(rows)).astype(float),
+        weekday=DAYS[rows["date"].dt.day_of_week - 1],  # a day behind, as in the file
+        month=rows["date"].dt.month_name().str[:3].str.upper(),
+        year=rows["date"].dt.year,
+        **{name: rng.binomial(1, 0.1, len(rows)).astype(float) for name in FLAGS},
+        rain=rng.gamma(1, 2, len(rows)),
+        temperature=rng.normal(10, 8, len(rows)),
+    )
     return rows.set_axis(rows.index + 1000)
+
+
+def _with_zeros(rows: pd.DataFrame, rng: np.random.Generator) -> pd.DataFrame:
+    """Close one store on Sundays and all on one other day, and let some open days sell none of one product."""
+    is_sunday = rows["date"].dt.day_of_week == 6
+    closed = (is_sunday & (rows["store"] == 3)) | (rows["date"] == rows["date"][~is_sunday].iloc[-9])
+    quiet = (rows["product"] == 109) & (rng.random(len(rows)) < 0.3)
+    return rows.assign(units=rows["units"].mask(closed | quiet, 0))
+
+
+def _results(rng: np.random.Generator) -> pd.DataFrame:
+    """Four weeks with the columns of the lesson's `results`. No forecast knows the zeros."""
+    rows = _sales(rng, 28)
+    rows["week"] = rows["date"].dt.to_period("W").dt.start_time
+    rows["day_of_week"] = rows["date"].dt.day_of_week
+    for name, scatter in {
+        "forecast": 0.2,
+        "rule": 0.3,
+        "avg_last_28": 0.5,
+        "lag_7": 0.4,
+        "lag_14": 0.4,
+    }.items():
+        rows[name] = rows["units"] * rng.lognormal(0, scatter, len(rows))
+    return add_closed(_with_zeros(rows, rng))
 
 
 @exercise(
     "11.1",
     "Check a label against the calendar",
     hints=[
-        "You need two numbers from 0 to 6 for each row: one from the date, and one from the label.",
-        '`rows["date"].dt.day_of_week` counts from 0 for Monday. So does `rows["weekday"].map(DAYS.index)`.',
+        "Each row has two numbers from 0 to 6: one from the date, and one from the label.",
+        "A Tuesday labelled MON has the numbers 1 and 0. A Monday labelled SUN has 0 and 6. Both must give 1.",
         "Subtract the label's number from the date's. Put that in brackets, and take `% 7`: `-6 % 7` is 1.",
     ],
 )
@@ -84,6 +127,9 @@ def was_closed(answer: Answer, rng: np.random.Generator) -> str:
     days = rng.permutation(rows["date"].unique())
     closed = (rows["date"] == days[0]) | (rows["date"].isin(days[1:4]) & (rows["store"] == 3))
     quiet = rows["date"].isin(days[4:6]) & (rows["product"] == 109) & (rows["store"] == 2)
+    almost = rows["date"].isin(days[6:8]) & (rows["store"] == 4)  # open, and sold almost nothing
+    quiet |= almost & (rows["product"] != 101)
+    rows.loc[almost, "units"] = np.where(rows["date"][almost] == days[6], 1, 0.4)
     rows.loc[closed | quiet, "units"] = 0
     whole_chain = "That marks only the days when *every* store was closed. Stores close on different days."
     expect(
@@ -92,16 +138,18 @@ def was_closed(answer: Answer, rng: np.random.Generator) -> str:
         Mistake(
             "any-zero",
             closed | quiet,
-            "That marks every row that sold nothing, even where the store sold its other product that day.",
+            "That marks every row that sold nothing, even where the store sold another product that day.",
         ),
         Mistake(
             "one-product",
-            closed | (rows["date"].isin(days[4:6]) & (rows["store"] == 2)),
+            closed | almost | (rows["date"].isin(days[4:6]) & (rows["store"] == 2)),
             "One product's zero is closing the whole store. How many of them must sell nothing?",
         ),
         Mistake("whole-chain", rows["date"] == days[0], whole_chain),
         Mistake("never", closed & False, "No row is marked. Is each group one store on one *day*?"),
-        Mistake("open", ~closed, "That is True when the store was open. Turn it round."),
+        Mistake(
+            "open", ~closed, "That is True when the store was open. It should be True when it was closed."
+        ),
         otherwise=f"Give True or False for every row, by its store's total for that day. {OWN_ROWS}",
     )
     return "It is an inference, and only the bakery can confirm it: a broken till looks the same."
@@ -113,8 +161,8 @@ quick_check(
     right=3,
     options=[
         "`was_closed` is worked out from that day's own sales, so it is a leak: next week's is unknown.",
-        "That picks rows by their outcome. It also deletes the quiet days, which are real demand, and hides "
-        "the bread that the model would order for a closed store.",
+        "That also deletes the days when an open store sold none of one product. Those zeros are real sales "
+        "figures, and the model must learn from them and be scored on them.",
         "The bakery knows its opening days in advance. With that calendar, a closed day needs no model.",
     ],
 )
@@ -122,18 +170,14 @@ quick_check(
 
 def _bakery_like(rng: np.random.Generator) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Rows with the bakery's columns, and the three parts of their sales that nobody knew in advance."""
-    rows = _sales(rng, 170, stores=5)
+    rows = _sales(rng, 170, stores=4)
     size = len(rows)
     unknown = pd.DataFrame(rng.normal(size=(size, 3)), rows.index, ["luck", "rain", "temperature"])
     day = rows["date"].dt.day_of_week
-    level = np.repeat(rng.uniform(40, 160, 10), 170)
+    level = np.repeat(rng.uniform(40, 160, 12), 170)
     usual = level * np.array([0.5, 0.6, 0.7, 0.9, 1.1, 1.5, 1.7])[day]
-    flags = [name for name in BAKERY_FEATURES if name.startswith(("is_", "promotion"))]
-    rows = rows.assign(
+    rows = rows.drop(columns="weekday").assign(
         units=(usual * np.exp(0.12 * unknown.sum(axis="columns"))).round(),
-        month=rows["date"].dt.month_name().str[:3].str.upper(),
-        year=rows["date"].dt.year,
-        **{name: rng.binomial(1, 0.1, size).astype(float) for name in [*flags, "promotion_lastweek"]},
         rain=8 + 2 * unknown["rain"],
         temperature=10 + 5 * unknown["temperature"],
         **{lag: (usual * rng.lognormal(0, 0.15, size)).round() for lag in ("lag_7", "lag_14")},
@@ -164,7 +208,7 @@ def forecast_ahead(answer: Answer, rng: np.random.Generator) -> str:
     if len(forecast) != len(valid):
         raise Wrong("shape", f"`valid` has {len(valid)} rows here, and you return {len(forecast)} forecasts.")
 
-    # An honest forecast can't be correlated with these. Among 700 rows, chance alone stays well under 0.2.
+    # An honest forecast can't be correlated with these. Among 840 rows, chance alone stays well under 0.2.
     surprise = (forecast / unknown.pop("usual")).rank(method="first")
     knows = unknown.corrwith(surprise) > 0.2
     if knows["luck"]:
@@ -186,42 +230,7 @@ def forecast_ahead(answer: Answer, rng: np.random.Generator) -> str:
             f"On the check's rows your WAPE is {ours:.0f} and the 28-day average's is {theirs:.0f}. Do your "
             "features tell the model both how much this product usually sells, and what kind of day it is?",
         )
-    return "It beats the baseline, using only what was known in time. The weather was not."
-
-
-quick_check(
-    "11.c",
-    "What would it miss most?",
-    right=1,
-    options=[
-        "Shuffling the weekday costs most of the three, though far less than shuffling recent sales. "
-        "`explain(held_out, features=BAKERY_FEATURES)` shows it.",
-        "A holiday changes a day enormously, but importance is taken over all rows, and few are holidays.",
-        "The promotion has the lowest importance of all. That is about this model, and not what it causes.",
-    ],
-)
-quick_check(
-    "11.d",
-    "The shape of an effect",
-    right=3,
-    options=[
-        "That is what anyone would expect. Draw the ALE curve of `lag_7`, and look at the far left.",
-        "The curve is climbing there. Give `explain` only the rows with `lag_7` up to 60, to see its start.",
-        'The curve of `explain(held_out, "ale", ["lag_7"], rows=valid[valid["lag_7"] <= 60])` dips just above '
-        "zero. That fits your audit: a zero usually means a closed store, which says little of its customers.",
-    ],
-)
-quick_check(
-    "11.e",
-    "Why this number?",
-    right=2,
-    options=[
-        "Pick out that one row of `valid`, and draw its waterfall. Which step is the largest?",
-        "`is_holiday` is the largest step down in the waterfall. The model hedges: stores open on some "
-        "holidays and close on others, and the column is 1 for them all.",
-        "It is the history columns that raise this forecast. Which way does the step for `is_holiday` go?",
-    ],
-)
+    return "It beats the baseline, and it doesn't use the weather, which nobody knew a week before."
 
 
 @exercise(
@@ -234,7 +243,7 @@ quick_check(
     ],
 )
 def bakers_rule(answer: Answer, rng: np.random.Generator) -> str:
-    rows = _sales(rng, 40).sort_values("date", kind="stable")
+    rows = _with_zeros(_sales(rng, 40), rng).sort_values("date", kind="stable")
     judged = rows["date"] >= rows["date"].min() + pd.Timedelta(days=28)
 
     def mean_of(lags: list[int], by: list[str]) -> pd.Series:
@@ -270,7 +279,7 @@ def bakers_rule(answer: Answer, rng: np.random.Generator) -> str:
 
 @exercise(
     "11.5",
-    "When does the model earn its lead?",
+    "Where does the benefit come from?",
     hints=[
         "A miss is the distance between a forecast and `units`, whichever is the larger.",
         "For each row, take the model's miss from the rule's.",
@@ -278,10 +287,8 @@ def bakers_rule(answer: Answer, rng: np.random.Generator) -> str:
     ],
 )
 def units_saved(answer: Answer, rng: np.random.Generator) -> str:
-    rows = _sales(rng, 28)
-    rows["week"] = rows["date"].dt.to_period("W").dt.start_time
-    for name, scatter in {"forecast": 0.2, "rule": 0.3, "avg_last_28": 0.5}.items():
-        rows[name] = (rows["units"] * rng.lognormal(0, scatter, len(rows))).round()
+    rows = _results(rng)
+    rows.loc[rows["week"] == rows["week"].iloc[10], "forecast"] *= 2  # a week that the model loses
     errors = rows[["forecast", "rule", "avg_last_28"]].sub(rows["units"], axis="index")
     missed, net = errors.abs().groupby(rows["week"]).sum(), errors.groupby(rows["week"]).sum()
     right, weeks = missed["rule"] - missed["forecast"], rows.groupby("week")
@@ -300,7 +307,7 @@ def units_saved(answer: Answer, rng: np.random.Generator) -> str:
         Mistake(
             "old-baseline",
             missed["avg_last_28"] - missed["forecast"],
-            "That is the lead over the 28-day average. The rival is now `rule`.",
+            "That is the saving over the 28-day average. The rival is now `rule`.",
         ),
         otherwise=f"For each week, add up the rule's misses and take away the model's. {OWN_ROWS}",
     )
@@ -308,87 +315,172 @@ def units_saved(answer: Answer, rng: np.random.Generator) -> str:
 
 
 quick_check(
+    "11.g",
+    "What the model saved at Easter",
+    right=4,
+    options=[
+        'Look at `easter.groupby("closed")["saved"].sum()`. The line marked True is for closed stores.',
+        "Some rows save far more than others. Add up `saved`, and don't count the rows.",
+        'Divide the line marked True in `easter.groupby("closed")["saved"].sum()` by the total of both lines.',
+        "The rule forecast an ordinary day for stores that were closed, and the model forecast less. That is "
+        "nearly all of its saving.",
+    ],
+)
+
+
+@exercise(
+    "11.7",
+    "Score the days that matter",
+    hints=[
+        "Choose the rows once, and score all three columns on those same rows.",
+        '`kept = rows[~rows["closed"]]` holds the rows of open stores.',
+        'One entry of the dict is `"rule": wape(kept["units"], kept["rule"])`.',
+    ],
+)
+def open_day_wapes(answer: Answer, rng: np.random.Generator) -> str:
+    rows = _results(rng)
+
+    def wapes(kept: pd.DataFrame) -> dict[str, float]:
+        return {tool: wape(kept["units"], kept[tool]) for tool in TOOLS.values()}
+
+    kept = rows[~rows["closed"]]
+    expect(
+        answer(rows),
+        wapes(kept),
+        Mistake("all-days", wapes(rows), "Those WAPEs still include the closed days. Choose the rows first."),
+        Mistake(
+            "any-zero",
+            wapes(rows[rows["units"] > 0]),
+            "That also leaves out an open store that sold none of one product. That bread was baked and "
+            "wasted, so the miss counts. Which column says that the whole store was closed?",
+        ),
+        Mistake(
+            "swapped",
+            {tool: wape(kept[tool], kept["units"]) for tool in TOOLS.values()},
+            "That divides by the forecasts. Which comes first in `wape`: what sold, or the forecast?",
+        ),
+        otherwise=f"Score each of the three columns on the rows where `closed` is False. {OWN_ROWS}",
+    )
+    return "Compare your result with this sitting's first table. What is left of the model's benefit over the rule?"
+
+
+quick_check(
     "11.f",
     "Who is better off without it?",
     right=3,
     options=[
-        "That was Tomás's kiosk. Compare this store's `benefit_low` with its `benefit_high`.",
-        'Sort `by_segment(valid, "store")` by `benefit`. How many are below zero?',
-        "It is store 4, the smallest. Its interval alone can't settle the matter, but in lesson 07 it lost in "
-        "both halves of these weeks.",
+        "Compare this store's `benefit_low` with its `benefit_high`. How far apart are they?",
+        "Sort the stores by `benefit`. How many are clearly below zero?",
+        "It sells the least of all the stores, so its figures vary a lot from week to week. It also lost in "
+        "most of the earlier periods.",
     ],
 )
-written(
-    "11.w",
-    "Who gains depends on the rival",
-    points=[
-        "A benefit is a difference, so a bad baseline makes it large just as a good model does.",
-        "The 28-day average ignores the weekday, which hurts most where one day always sells nothing.",
-        "Against the baker's rule the two groups gain about the same, so the rule would mend most of it.",
-    ],
-)
+
+
+@dataclass(frozen=True, kw_only=True)
+class BakeryMemo(Memo):
+    """A memo with one more fact: the WAPE of the baker's rule."""
+
+    rule_wape: Any = fact("The error of the baker's rule", as_number, "%")
 
 
 @cache
-def bakery_facts() -> Facts:
-    """What the lesson's tables show, worked out afresh."""
+def _bakery() -> tuple[pd.DataFrame, pd.DataFrame, int]:
+    """The lesson's `results` and `open_days`, and the store that gains least, worked out afresh."""
     train, valid = bakery_weeks()
     model = make_boosting().fit(train[BAKERY_FEATURES], train["units"])
     valid = add_rule(pd.concat([train, valid])).loc[valid.index]
-    valid["forecast"] = model.predict(valid[BAKERY_FEATURES])
-    overall, rule = scores(valid), scores(valid, baseline="rule")
-
-    def against_both(*parts: pd.DataFrame) -> list[float]:
-        rivals = ("avg_last_28", "rule")
-        return [figure for rows in parts for rival in rivals for figure in scores(rows, baseline=rival)[:4]]
-
-    easter = valid["date"].between("2019-04-15", "2019-04-28")
-    sundays = train[train["day_of_week"] == 6].groupby("store")["units"].median()
-    closes = valid["store"].map(sundays == 0)
-    stores = {
-        number: Topic(f"store {number}", [f"shop {number}", f"branch {number}"], against_both(rows))
-        for number, rows in valid.groupby("store")
-    }
-    smallest = stores.pop(valid.groupby("store")["units"].sum().idxmin())
-    aliases = [*smallest.aliases, "smallest store", "smallest shop", "store four"]
-    holy_week = valid["date"].between("2019-04-15", "2019-04-21")
-    periods = against_both(valid[easter], valid[~easter], valid[holy_week])
-    return Facts(
-        model=overall[:1],
-        baseline=overall[1:2],
-        failed=[Topic(smallest.name, aliases, smallest.figures)],
-        groups=list(stores.values()),
-        others=[
-            Topic("rule", ["baker", "same weekday"], [*rule[1:4], *scores(valid, forecast="rule")[2:4]]),
-            Topic("Easter", ["holiday", "ordinary", "normal", "other weeks"], periods),
-            Topic("Sunday", (), against_both(valid[closes], valid[~closes])),
-        ],
-        unchecked=[Topic("weather", ["key", "shuffled", "shuffling", "interval", "zeros", "my model"])],
+    results = add_closed(valid.assign(forecast=model.predict(valid[BAKERY_FEATURES])))
+    open_days = results[~results["closed"]]
+    return (
+        results,
+        open_days,
+        by_segment(open_days, "store", time=None).set_index("store")["benefit"].idxmin(),
     )
+
+
+def review_memo(memo: object, *, for_marker: bool = False) -> None:
+    """Show the memo's facts beside its prose. A learner sees the true values once the check passes."""
+    results, open_days, harmed = _bakery()
+    truth: dict[str, object] = {"fails_at": f"store {harmed}"}
+    for name, tool in TOOLS.items():
+        fair, whole = (wape(rows["units"], rows[tool]) for rows in (open_days, results))
+        truth[name] = f"{fair:.1f}% on open days ({whole:.1f}% on all days)"
+    return review(memo, truth) if for_marker else marks.self_check(memo, truth, "11.6")
 
 
 @exercise(
     "11.6",
     "A short memo",
     hints=[
-        'Every figure that you need is in the scoreboard, or in `by_segment(valid, "store")`.',
-        "`evidence` needs three WAPEs, each beside its name. `failure` needs a store's number.",
-        memo.HINTS["trigger"][-1],
+        "The lesson has two tables of rivals. Which one leaves out the days when no bread was baked?",
+        "`against_rivals(open_days)` has all three WAPEs: one in `model_wape`, and two in `its_wape`.",
+        'For `fails_at`, take the first store of `by_segment(open_days, "store").sort_values("benefit")`.',
     ],
     function=False,
 )
-def short_memo(answer: memo.Memo, rng: np.random.Generator) -> str:
-    memo.mark_parts(answer, ("decision", "evidence", "failure", "trigger", "owner"))
-    facts = bakery_facts()
-    memo.mark_figures(answer, facts)
-    rule = facts.others[0]
-    cited = [number for sentence in sentences(answer.evidence) for number in numbers(sentence)]
-    if not any(number.agrees_with(rule.figures[:1]) for number in cited if not number.is_period):
-        raise Wrong(
-            "weak-rival",
-            "`evidence` sets the model only against the rival that is easiest to beat. The bakery has a far "
-            "better one for nothing. What is its WAPE?",
+def short_memo(answer: Memo, rng: np.random.Generator) -> str:
+    marks.mark_parts(answer, ("decision", "evidence", "failure", "trigger", "owner"))
+    if not answer.facts:
+        raise ForAPerson(
+            "This memo has no typed facts, and no program reads prose. A person must give this mark."
         )
-    memo.mark_failure(answer, facts)
-    memo.mark_trigger(answer)
-    return "The figures agree with the data, the strongest rival is there, and someone will know when to act."
+    results, open_days, harmed = _bakery()
+    marks.mark_wapes(
+        answer, open_days, "the open days", tools=TOOLS, other_rows={"all days, closed ones too": results}
+    )
+    marks.mark_failure(answer, open_days, harmed)
+    why_not = {
+        "model": "On open days it is no clear gain over the rule, so your prose should say why it is worth running.",
+        "mix": "Take care with 'the model for holidays': nearly all of its Easter saving was on closed days.",
+        "nothing": "The rule needs no model, and misses by far less than the average.",
+        "llm": "Nothing here has tested one, and this job is about numbers, not text.",
+    }
+    choice = marks.mark_choice(answer, ["rule", "mix", "model"], why_not)
+    return (
+        f"The three WAPEs and the store agree with the open days, and each part has something in it. {choice}"
+    )
+
+
+quick_check(
+    "11.c",
+    "What does it rely on?",
+    right=1,
+    options=[
+        "Shuffling the weekday costs most of the three, though far less than shuffling recent sales. "
+        "`explain(held_out, features=BAKERY_FEATURES)` shows it.",
+        "A holiday changes a day enormously, but importance is taken over all rows, and few are holidays.",
+        "The promotion has the lowest importance of all. That is about this model, and not what it causes.",
+    ],
+)
+quick_check(
+    "11.d",
+    "The shape of an effect",
+    right=3,
+    options=[
+        "That is what anyone would expect. Draw the ALE curve of `lag_7`, and look at the far left.",
+        "The curve is climbing there. Give `explain` only the rows with `lag_7` up to 60, to see its start.",
+        'The curve of `explain(held_out, "ale", ["lag_7"], rows=valid[valid["lag_7"] <= 60])` dips just above '
+        "zero. A zero usually means a closed store, which says little about its customers.",
+    ],
+)
+quick_check(
+    "11.e",
+    "Why this number?",
+    right=2,
+    options=[
+        "Pick out that one row of `valid`, and draw its waterfall. Which step is the largest?",
+        "`is_holiday` is the largest step down in the waterfall. The model can't be sure: stores open on some "
+        "holidays and close on others, and the column is 1 for them all.",
+        "It is the history columns that raise this forecast. Which way does the step for `is_holiday` go?",
+    ],
+)
+written(
+    "11.w",
+    "Who gains depends on the score",
+    points=[
+        "A benefit is a difference, so a bad baseline makes it large just as a good model does.",
+        "The 28-day average forecasts sales for closed Sundays, and those errors cost nothing.",
+        "On open days nearly all of the gap is gone, and against the baker's rule neither group gains here.",
+    ],
+)

@@ -1,5 +1,9 @@
 """Lesson 11's last section runs on other people's files when only its path is changed."""
 
+import re
+import subprocess
+import sys
+
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
@@ -7,6 +11,10 @@ import pytest
 
 from course.notebooks.masters import read_source
 from helpers import read_sales
+from helpers.exercises.checking import judge
+from helpers.exercises.feedback import ForAPerson
+from helpers.exercises.memo import Memo
+from helpers.files.tables import TableError
 from helpers.setting import DATASETS, SOLUTIONS
 from helpers.trial import add_rule, run_trial, scoreboard
 
@@ -15,6 +23,7 @@ pytestmark = pytest.mark.filterwarnings("error", "ignore::helpers.files.sales.Sa
 CELLS = read_source(SOLUTIONS / "src" / "11_a_real_bakery.py").cells
 CODE = [cell.source for cell in CELLS if cell.cell_type == "code"]
 SAMPLE = 'PATH = DATASETS / "sample_sales.csv"'
+(OWN,) = (source for source in CODE if source.startswith(SAMPLE))
 
 
 def made_up(days, stores=1, products=1):
@@ -35,10 +44,8 @@ def own_sales(tmp_path):
         sales.to_csv(path, index=False)
         names = {}
         exec(CODE[0].partition("sales = load_bakery")[0], names)
-        names |= {"show": lambda alt: plt.close(), "progress": lambda lesson: None}
-        (start,) = (at for at, source in enumerate(CODE) if source.startswith(SAMPLE))
-        for source in CODE[start:]:
-            exec(source.replace(SAMPLE, f"PATH = {str(path)!r}"), names)
+        names["show"] = lambda alt: plt.close()
+        exec(OWN.replace(SAMPLE, f"PATH = {str(path)!r}"), names)
         return names
 
     return own_sales
@@ -55,6 +62,34 @@ def test_the_shortest_file(own_sales):
     found = own_sales(made_up(56))
     assert len(found["my_valid"]) == 14
     assert scoreboard(found["my_valid"])["lead_low"].isna().all()
+    assert scoreboard(found["my_valid"])["lead"]["28-day average"] > 5  # it has learnt the Saturdays
+    assert found["my_importance"]["importance"].max() > 5
+
+
+@pytest.mark.parametrize("closed", [[6], [5, 6]])
+@pytest.mark.parametrize("zeros", [False, True])
+def test_eight_weeks_of_a_shop_that_shuts_every_week(own_sales, closed, zeros):
+    sales = made_up(56)
+    is_open = ~sales["date"].dt.day_of_week.isin(closed)
+    found = own_sales(sales.assign(units=sales["units"] * is_open) if zeros else sales[is_open])
+    assert len(found["my_open"]) == 2 * (7 - len(closed))
+
+
+def test_a_model_that_learnt_nothing_is_not_explained(own_sales):
+    with pytest.raises(TableError, match="no pattern"):
+        own_sales(made_up(56).assign(units=20))
+
+
+def test_no_other_cell_can_show_an_earlier_files_results():
+    made_here = r"\b(PATH|my_(sales|model|valid|open|importance))\b"
+    assert [source for source in CODE if re.search(made_here, source)] == [OWN]
+
+
+def test_a_refusal_is_one_message_in_a_notebook(tmp_path):
+    cell = f"from helpers import read_sales; read_sales({str(tmp_path / 'slaes.csv')!r})"
+    ipython = [sys.executable, "-m", "IPython", f"--ipython-dir={tmp_path}", "-c", cell]
+    shown = subprocess.run(ipython, capture_output=True, text=True).stdout
+    assert "There is no file 'slaes.csv'" in shown and len(shown.strip().splitlines()) == 1
 
 
 @pytest.mark.parametrize("days", [3, 55])
@@ -102,3 +137,9 @@ def test_the_rule_goes_by_dates():
 def test_trials_that_cannot_be_run(units, known, cause):
     with pytest.raises(ValueError, match=cause):
         run_trial(made_up(80).assign(units=units), known)
+
+
+def test_a_memo_without_facts_goes_to_a_person():
+    prose = dict.fromkeys(["decision", "evidence", "failure", "trigger", "owner"], "Store 4: 22, 38 and 24.")
+    with pytest.raises(ForAPerson):
+        judge("11.6", Memo(**prose))

@@ -1,17 +1,16 @@
 # %% [markdown]
 # # 11. A real bakery
 #
-# > *"You've tried each method on that bakery, but always on a table that had been tidied first. Could you do
-# > the whole job on sales that nobody has prepared for you?"* (the supply chain team)
+# **Two sittings of about 45 minutes** (an estimate).
 #
-# This time you do it. The exercises say what is wanted and leave the steps to you, though `hint` still has
-# them. By the end you can check a strange file before you trust it, take it from a baseline to a memo, and run
-# the same analysis on **your own sales**.
+# > *"Your chain's data was clean. Can you do the whole job on sales that nobody has prepared for you?"*
+# > (the supply chain team)
 #
-# **Allow about 75 minutes**, and 15 more for your own file. There is a good place for a break before "Explain it".
+# You will check a real file, build two forecasts, compare them fairly, and write a short memo. At the end you can
+# run the same analysis on **your own sales**.
 #
-# The data is real: 35 stores and 3 products, published by Philippi, Buttler and Stein of the University of
-# Würzburg (BSD 3-Clause licence). The baker's remarks are ours.
+# The data is real: a bakery with 35 stores and 3 products, published by Philippi, Buttler and Stein of the
+# University of Würzburg (BSD 3-Clause licence). The bakery's manager is our invention.
 
 # %% role="setup"
 import numpy as np
@@ -23,14 +22,15 @@ from helpers import load_bakery, make_boosting, read_sales, wape
 from helpers import chart, plot_ale, plot_importance, plot_segments, plot_waterfall
 from helpers import show
 from helpers import check, compare, hint, progress, solution
+from helpers.exercises.lesson_11 import BakeryMemo, review_memo
 from helpers.exercises.memo import Memo
 from helpers.plots.style import ACTUAL, HIGHLIGHT, MODEL, MUTED, REMEDY
 from helpers.setting import DATASETS
-from helpers.trial import add_rule, run_trial, scoreboard
+from helpers.trial import add_closed, add_rule, against_rivals, run_trial, scoreboard
 
 DAYS = ["MON", "TUE", "WED", "THU", "FRI", "SAT", "SUN"]
 sales = load_bakery()  # as published
-# Its last 8 weeks and the year before them, with history columns.
+# valid is its last 8 weeks, and train is the year before them.
 train, valid = bakery_weeks()
 model = make_boosting().fit(train[BAKERY_FEATURES], train["units"])
 valid = add_rule(pd.concat([train, valid])).loc[valid.index]
@@ -39,12 +39,12 @@ valid = valid.assign(
     forecast=model.predict(valid[BAKERY_FEATURES]),
     week=valid["date"].dt.to_period("W").dt.start_time,
 )
+results = add_closed(valid)  # for sitting 2
 
 # %% [markdown]
-# ## Doubt the file first
+# ## Check the file first
 #
-# A model learns from a wrong column as readily as from a right one, and no error is raised. So before any
-# fitting, hold the file against things that you know some other way.
+# A wrong column raises no error. So compare the file with things that you already know.
 
 # %%
 sales.head(3).T
@@ -52,16 +52,19 @@ sales.head(3).T
 # %% [markdown]
 # | Column | Meaning |
 # |---|---|
-# | `is_holiday`, `is_holiday_next2days`, `is_schoolholiday` | 1 on a public holiday, just before one, and in the school holidays |
-# | `promotion_currentweek`, `promotion_lastweek` | 1 if the product has a planned promotion this week, or had one last week |
+# | `is_holiday`, `is_holiday_next2days`, `is_schoolholiday` | 1 on a public holiday, just before one, and in school holidays |
+# | `promotion_currentweek`, `promotion_lastweek` | 1 if a promotion is planned for this week, or ran last week |
 # | `rain`, `temperature` | As measured on that day |
 #
-# Ask the baker for her big day, and she says Saturday at once. Ask the file:
+# The manager says that Saturday is the busiest day. The file disagrees.
 
-# %%
+# %% role="figure"
 by_label = sales.groupby("weekday")["units"].mean()[DAYS]
 axes = chart(
-    "By the file's labels, the big day is Friday", x="weekday", y="Mean units a row"
+    "By the file's labels, the busiest day is Friday",
+    x="The file's weekday column",
+    y="Mean units a row",
+    size=(7.5, 3),
 )
 axes.bar(DAYS, by_label, color=[HIGHLIGHT if day == "FRI" else MUTED for day in DAYS])
 show("Mean sales for each weekday label. The bar for FRI is far above the other six.")
@@ -71,21 +74,21 @@ assert sales["store"].nunique() == 35 and sales["product"].nunique() == 3
 assert by_label["FRI"] > 1.3 * by_label.drop("FRI").max()
 
 # %% [markdown]
-# One of them is wrong, and the calendar can say which.
-#
 # ### Exercise 11.1: check a label against the calendar
 #
-# Write `days_behind(rows)`, for a DataFrame with `date` and `weekday`. Return a Series with a whole number from
-# 0 to 6 for each row. It is 0 where the label is right, and 1 where a Tuesday is labelled `MON` or a Monday `SUN`.
-# `DAYS` lists the labels in order.
+# Finish `days_behind(rows)`. Return a whole number from 0 to 6 for each row: how many days its `weekday` label is
+# behind its `date`. A right label gives 0. A Tuesday labelled `MON` gives 1, and so does a Monday labelled `SUN`.
+#
+# You will need `% 7`, the remainder after dividing by 7: `8 % 7` is 1, and `-2 % 7` is 5.
 
 
 # %% answer="11.1"
 def days_behind(rows):
-    """By how many days each row's `weekday` trails its `date`."""
+    """By how many days each row's `weekday` is behind its `date`."""
+    real = rows["date"].dt.day_of_week  # 0 for Monday, 6 for Sunday
+    labelled = rows["weekday"].map(DAYS.index)  # 0 for MON, 6 for SUN
     ### BEGIN SOLUTION
-    labelled = rows["weekday"].map(DAYS.index)
-    return (rows["date"].dt.day_of_week - labelled) % 7
+    return (real - labelled) % 7
     # Why: the week is a circle, so a Monday labelled SUN is one day behind, like all
     # the others.
     ### END SOLUTION
@@ -100,25 +103,22 @@ check("11.1", days_behind, seed=11117)
 ### END HIDDEN TESTS
 
 # %% role="claim"
-assert (
-    sales["weekday"]
-    == (sales["date"] - pd.Timedelta(days=1)).dt.day_name().str[:3].str.upper()
-).all()
+assert (days_behind(sales) == 1).all()
 assert sales.groupby(sales["date"].dt.day_of_week)["units"].mean().idxmax() == 5
 _shut = sales.groupby("date")["units"].sum().loc[lambda total: total == 0].index
 assert ((_shut.month == 12) & (_shut.day == 25)).sum() == 3
 
 # %% [markdown]
-# The label is a day behind on every row. The dates are the ones to believe, since they show nothing sold on
-# Christmas Day. The baker was right. `train` and `valid` have a `day_of_week` worked out from the date.
+# The label is one day behind on every row. We believe the dates, because they show no sales on Christmas Day.
+# `train` and `valid` have a `day_of_week` that comes from the date.
 #
 # ### Quick check 11.a
 #
-# Suppose that Tomás had not noticed, and had given the model the file's `weekday`. What would have gone wrong?
+# Suppose that Tomás had given the model the file's `weekday`. What would have gone wrong?
 #
-# 1. The forecasts: each one would have been made for the day before.
-# 2. The explanation: he would have told the baker to staff up on Fridays.
-# 3. Nothing: the importance of `weekday` would have been near zero, and warned him.
+# 1. The forecasts: each one would be for the day before.
+# 2. The explanation: he would tell the bakery to add staff on Fridays.
+# 3. Nothing: the importance of `weekday` would be near zero, and warn him.
 
 # %% practice="11.a"
 check(
@@ -128,66 +128,51 @@ check(
     ### END SOLUTION
 )
 
-# %% role="claim"
-_train, _valid = (
-    rows.assign(day_of_week=(rows["day_of_week"] - 1) % 7) for rows in (train, valid)
-)
-_misled = make_boosting().fit(_train[BAKERY_FEATURES], _train["units"])
-assert (
-    abs(
-        wape(valid["units"], _misled.predict(_valid[BAKERY_FEATURES]))
-        - wape(valid["units"], valid["forecast"])
-    )
-    < 1
-)
-assert (
-    explain(
-        holdout(_misled, _valid, _valid["units"]), features=["day_of_week"], n_perm=1
-    )["importance"][0]
-    > 2
-)
-
 # %% [markdown]
-# Next, the zeros. Would a bakery really sell no bread all day?
+# Next, the zeros. Does an open bakery ever sell no bread all day?
 
-# %%
-print(f"Rows that sold nothing: {(sales['units'] == 0).mean():.0%}")
+# %% role="figure"
 best_seller = valid.groupby(["date", "store"], as_index=False)["units"].max()
-nothing = best_seller.assign(line=best_seller["store"].rank(method="dense")).query(
-    "units == 0"
-)
+nothing = best_seller.assign(line=best_seller["store"].rank(method="dense"))
+nothing = nothing[nothing["units"] == 0]
 axes = chart(
-    "Days with no sales come in stripes: Sundays, and Easter", y="The 35 stores"
+    "Stores sell nothing mostly on Sundays, and at Easter (19 to 22 April)",
+    y="The 35 stores, one a line",
 )
 axes.plot(nothing["date"], nothing["line"], "s", color=ACTUAL, markersize=4)
 axes.set_yticks([])
-axes.set_xticks(
-    days := pd.date_range("2019-03-10", periods=8, freq="7D"),
-    days.strftime("Sun\n%d %b"),
-)
+sundays = pd.date_range("2019-03-10", periods=8, freq="7D")
+axes.set_xticks(sundays, sundays.strftime("Sun\n%d %b"))
 show(
     "A mark for each store and day on which nothing sold, over eight weeks. About a "
-    "third of the stores have one"
-    "every Sunday. Every store has one on Friday 19 April, and many on the Sunday and "
-    "Monday after."
+    "third of the stores have one every Sunday. Every store has one on Friday 19 "
+    "April, and many on the Sunday and Monday after."
 )
 
 # %% role="claim"
 _counts = nothing.groupby("date").size()
-assert (
-    _counts["2019-04-19"] == 35
-    and (_counts[days] >= 11).all()
-    and _counts[days].median() < 15
-)
+assert _counts["2019-04-19"] == 35 and 11 <= _counts[sundays].min() < 15
 assert _counts["2019-04-21"] > 15 and _counts["2019-04-22"] > 15
 
 # %% [markdown]
-# Those look like locked doors, though the file has no column that says so.
+# Those stores were probably closed, but no column says so. To work it out, each row needs a figure about its
+# group. `groupby(...).mean()` gives one value for each *group*. **`transform`** writes that value back on each
+# *row* of the group:
+
+# %%
+tiny = pd.DataFrame({"store": ["A", "A", "B", "B"], "units": [10, 30, 0, 4]})
+tiny.assign(store_mean=tiny.groupby("store")["units"].transform("mean"))
+
+# %% [markdown]
+# It also takes `"sum"`, `"min"` or `"max"`. To group by two columns, give a list: `groupby(["a", "b"])`.
 #
 # ### Exercise 11.2: closed, or just quiet?
 #
-# Write `was_closed(rows)`, for a DataFrame with `date`, `store`, `product` and `units`. Return a Series with
-# True or False for each row: True if that store sold nothing at all that day, of any product.
+# Write `was_closed(rows)`. `rows` has `date`, `store`, `product` and `units`. Return True or False for each row:
+# True if that store sold nothing at all that day, of any product.
+#
+# 1. Decide which rows belong together.
+# 2. Use `transform`, and compare the result with 0.
 
 
 # %% answer="11.2"
@@ -195,8 +180,8 @@ def was_closed(rows):
     """True for the rows of a store that sold nothing at all that day."""
     ### BEGIN SOLUTION
     return rows.groupby(["date", "store"])["units"].transform("sum") == 0
-    # Why: one product's zero may be a quiet day, and is real demand. A zero for
-    # everything on the shelves is far more likely to be a locked door.
+    # Why: one product's zero may be a quiet day. A zero for every product is far
+    # more likely to be a closed store.
     ### END SOLUTION
 
 
@@ -211,11 +196,11 @@ check("11.2", was_closed, seed=11213)
 # %% [markdown]
 # ### Quick check 11.b
 #
-# Closed days account for nearly all the zeros. What should Tomás do about them?
+# Closed days explain nearly all the zeros. What should Tomás do about them?
 #
 # 1. Add `was_closed` to the features, so that the model can forecast zero.
 # 2. Delete every row that sold nothing, before training and scoring.
-# 3. Keep the rows for now, and ask for the opening calendar.
+# 3. Keep the rows for now, and ask for the calendar of opening days.
 
 # %% practice="11.b"
 check(
@@ -226,19 +211,44 @@ check(
 )
 
 # %% role="claim"
-_closed = sales.groupby(["date", "store"])["units"].transform("sum") == 0
-assert 0.9 < _closed.sum() / (sales["units"] == 0).sum() < 1
+assert 0.9 < was_closed(sales).sum() / (sales["units"] == 0).sum() < 1
+assert results["closed"].equals(was_closed(valid))
 
 # %% [markdown]
-# ## A model of your own
+# ## Two forecasts
 #
+# The bakery orders a week ahead. A column that becomes known later than that is a [leak](glossary.md#leak).
+
+# %% role="figure"
+axes = chart(
+    "A forecast may use only what is known seven days before",
+    x="Days before the day of the sales",
+    size=(7.5, 2.4),
+)
+axes.axvspan(-31, -7, color=MODEL, alpha=0.12)
+axes.axvline(-7, color=MODEL)
+axes.text(-19, 0.75, "Known: past sales, and plans", ha="center")
+axes.text(-2, 0.75, "Not known yet", ha="center")
+axes.plot([-28, -21, -14, -7], [0.4] * 4, "s", color=REMEDY, markersize=10)
+axes.plot(0, 0.4, "*", color=HIGHLIGHT, markersize=16)
+axes.text(-17.5, 0.15, "The last four Saturdays", ha="center")
+axes.text(-1.5, 0.15, "Next Saturday", ha="center")
+axes.set(xlim=(-31, 3), ylim=(0, 1), yticks=[])
+axes.set_xticks([-28, -21, -14, -7, 0], ["28", "21", "14", "7\nWe forecast", "0"])
+axes.spines["left"].set_visible(False)
+show(
+    "A timeline. The forecast for next Saturday is made 7 days before it. The four "
+    "Saturdays 7, 14, 21 and 28 days before are known. Later days are not."
+)
+
+# %% [markdown]
 # ### Exercise 11.3: forecast a week ahead
 #
-# Write `forecast_ahead(train, valid)`. Return one forecast for each row of `valid`, as an array or a Series. It
-# must beat `avg_last_28`, and be a forecast that the bakery could really have made **seven days before**.
+# Write `forecast_ahead(train, valid)`. It must beat `avg_last_28`, with no leak.
 #
-# The method and the columns are your choice. `train` has the file's own, and `lag_7`, `lag_14`, `avg_last_28`
-# and `day_of_week`.
+# 1. List your features. Choose from `avg_last_28`, `lag_7`, `lag_14`, `day_of_week` and the table of columns above.
+# 2. Fit a model on `train`, as in `make_boosting().fit(X, y)`.
+# 3. Return its forecast for each row of `valid`.
 
 
 # %% answer="11.3"
@@ -257,6 +267,7 @@ def forecast_ahead(train, valid):
 my_forecast = forecast_ahead(train, valid)
 if my_forecast is not None:
     print(f"Your WAPE: {wape(valid['units'], my_forecast):.1f}")
+print(f"The 28-day average's: {wape(valid['units'], valid['avg_last_28']):.1f}")
 
 # %% test="11.3" points=3
 check("11.3", forecast_ahead)
@@ -265,55 +276,423 @@ check("11.3", forecast_ahead, seed=11311)
 ### END HIDDEN TESTS
 
 # %% [markdown]
-# From here on we use Tomás's `model`, which was fitted on `BAKERY_FEATURES`. Here it is beside the baseline, and
-# refitted with the weather, which he left out.
+# The manager is not impressed. "Of course you beat that average. It predicts the same sales for a Saturday as for
+# a Tuesday. A baker looks at the last four Saturdays."
+#
+# ### Exercise 11.4: the baker's rule
+#
+# Finish `bakers_rule(rows)`. Give each row the mean of the `units` sold 7, 14, 21 and 28 days earlier, for the
+# same `store` and `product`. No day is missing, and the dates are in order. The first four weeks may be NaN.
 
-# %%
-with_weather = [*BAKERY_FEATURES, "rain", "temperature"]
-forecasts = {
-    "28-day average": valid["avg_last_28"],
-    "model": valid["forecast"],
-    "model + weather": make_boosting()
-    .fit(train[with_weather], train["units"])
-    .predict(valid[with_weather]),
-}
-wapes = pd.Series(
-    {name: wape(valid["units"], forecast) for name, forecast in forecasts.items()}
-)
-wapes.round(1).to_frame("WAPE")
 
-# %% role="claim"
-assert wapes["model"] < wapes["28-day average"] - 12
-assert wapes["model + weather"] > wapes["model"] - 0.1
-_past, _recent = (
-    rows.assign(key=rows["store"] * 1000 + rows["product"]) for rows in (train, valid)
-)
-_keyed = make_boosting().fit(_past[[*BAKERY_FEATURES, "key"]], _past["units"])
-assert (
-    wape(valid["units"], _keyed.predict(_recent[[*BAKERY_FEATURES, "key"]]))
-    < wapes["model"] - 0.4
-)
+# %% answer="11.4"
+def bakers_rule(rows):
+    """The mean of the same weekday's sales in the four weeks before."""
+    units = rows.groupby(["store", "product"])["units"]
+    # units.shift(1) gives each row the units of the day before, in its own group.
+    ### BEGIN SOLUTION
+    return (units.shift(7) + units.shift(14) + units.shift(21) + units.shift(28)) / 4
+    # Why: the newest of the four is a week old, so the rule has no leak.
+    ### END SOLUTION
+
+
+bakers_rule(sales)
+
+# %% test="11.4" points=2
+check("11.4", bakers_rule)
+### BEGIN HIDDEN TESTS
+check("11.4", bakers_rule, seed=11411)
+### END HIDDEN TESTS
 
 # %% [markdown]
-# The weather is a **leak**: nobody knew it a week ahead. Yet it doesn't improve the score, so no suspiciously
-# good result would have given it away. You find a leak by asking when each column became known.
+# ## Break
 #
-# ## Explain it
+# Save your notebook. When you come back, run all the cells above.
 #
-# The baker has questions, and no chart has been drawn for you. Choose a tool for each, put your code in place of
-# the first dots, and run the cell to see its result. Then answer in place of the second dots. `held_out` is the
-# model with its validation rows, `names` is a list of columns, and `display(table)` shows any table.
+# ## Sitting 2: is the model better than the rule?
+#
+# `results` holds the last eight weeks. It has Tomás's model in `forecast`, the baker's rule in `rule`, and `closed`
+# as in exercise 11.2.
+#
+# The table compares the model with each rival. The [benefit](glossary.md#benefit) is the rival's
+# [WAPE](glossary.md#wape) minus the model's. The last two columns are its 95% interval.
+
+# %%
+against_rivals(results).round(1)
+
+# %% role="claim"
+_matched = valid.merge(
+    sales.assign(by_shift=bakers_rule(sales)), on=["date", "store", "product"]
+)
+assert np.allclose(_matched["rule"], _matched["by_shift"])
+_average, _rule = (_row for _, _row in against_rivals(results).iterrows())
+assert 0 < _rule["benefit"] < _average["benefit"] / 4
+assert _rule["benefit_low"] < 0 < _rule["benefit_high"]
+
+# %% [markdown]
+# Against the rule, most of the benefit is gone. Its interval is wide and includes zero, so the weeks disagree.
+#
+# ### Exercise 11.5: where does the benefit come from?
+#
+# Write `units_saved(rows)`. `rows` has `week`, `units`, `forecast` and `rule`.
+#
+# 1. For each row, find by how many units `rule` missed, and by how many `forecast` missed.
+# 2. Subtract, so that the result is positive when the model did better.
+# 3. Return each week's total. For a Series `saved`, that is `saved.groupby(rows["week"]).sum()`.
+
+
+# %% answer="11.5"
+def units_saved(rows):
+    """The rule's misses minus the model's, in units, for each week."""
+    ### BEGIN SOLUTION
+    rule_miss = (rows["rule"] - rows["units"]).abs()
+    model_miss = (rows["forecast"] - rows["units"]).abs()
+    return (rule_miss - model_miss).groupby(rows["week"]).sum().round(2)
+    # Why: unlike percentages, units add up. The weeks' values sum to the model's whole
+    # benefit, so they show where it came from.
+    ### END SOLUTION
+
+
+units_saved(results)
+
+# %% test="11.5" points=2
+check("11.5", units_saved)
+### BEGIN HIDDEN TESTS
+check("11.5", units_saved, seed=11519)
+### END HIDDEN TESTS
+
+# %% [markdown]
+# The two weeks around Easter give nearly all of the saving. The model has a holiday column, and the rule has none.
+# So Tomás writes in his draft: *"Use the model for holidays."*
+#
+# ### Quick check 11.g
+#
+# Look at the rows before you agree. `easter` holds those two weeks, and `saved` is each row's saving. In place of the
+# first dots, add up `saved` for each value of `closed`, and `display` the result. Then answer in place of the second dots.
+#
+# How much of the Easter saving is on days when the store was closed?
+#
+# 1. Almost none.
+# 2. About a fifth, which is their share of the rows.
+# 3. About half.
+# 4. More than nine tenths.
+
+# %% practice="11.g"
+easter = results[results["date"].between("2019-04-15", "2019-04-28")]
+missed = easter[["rule", "forecast"]].sub(easter["units"], axis="index").abs()
+easter = easter.assign(saved=missed["rule"] - missed["forecast"])
+### BEGIN SOLUTION
+display(easter.groupby("closed")["saved"].sum().round())
+### END SOLUTION
+
+check(
+    "11.g",
+    ### BEGIN SOLUTION
+    4,
+    ### END SOLUTION
+)
+
+# %% role="claim"
+_weekly = units_saved(results)
+assert easter["saved"].sum() > 0.95 * _weekly[_weekly > 0].sum()
+assert 0.17 < easter["closed"].mean() < 0.23
+assert 0.9 < easter["saved"][easter["closed"]].sum() / easter["saved"].sum() < 1
+
+# %% [markdown]
+# The bakery knows its opening days in advance. It bakes nothing for a closed store, whatever the forecast says. So
+# an error on a closed day costs nothing, and a fair score leaves those days out, for every tool alike.
+#
+# Until the bakery sends its calendar, we use `closed` in its place. It may choose the rows to *score*. It may not
+# be a *feature*, because it comes from that day's sales.
+#
+# ### Exercise 11.7: score the days that matter
+#
+# Write `open_day_wapes(rows)`. `rows` has `closed`, `units` and the three forecasts.
+#
+# 1. Keep the rows of open stores. `~` turns True into False, and False into True.
+# 2. Return a dict with the keys `"forecast"`, `"rule"` and `"avg_last_28"`. Each value is that column's WAPE on
+#    those rows, from `wape(actual, forecast)`.
+
+
+# %% answer="11.7"
+def open_day_wapes(rows):
+    """The WAPE of the model, the rule and the average, on days when the store was open."""
+    ### BEGIN SOLUTION
+    kept = rows[~rows["closed"]]
+    tools = ["forecast", "rule", "avg_last_28"]
+    return {tool: round(wape(kept["units"], kept[tool]), 2) for tool in tools}
+    # Why: a forecast is worth only the decisions that it changes, and no order is
+    # placed for a closed store. An open store's zero stays in: that bread was baked.
+    ### END SOLUTION
+
+
+open_day_wapes(results)
+
+# %% test="11.7" points=2
+check("11.7", open_day_wapes)
+### BEGIN HIDDEN TESTS
+check("11.7", open_day_wapes, seed=11717)
+### END HIDDEN TESTS
+
+# %% role="figure"
+missed = results[["rule", "forecast"]].sub(results["units"], axis="index").abs()
+weekly = results.assign(saved=missed["rule"] - missed["forecast"]).pivot_table(
+    "saved", "week", "closed", aggfunc="sum", fill_value=0
+)
+axes = chart(
+    "The model's saving over the rule comes from closed days at Easter",
+    x="Week beginning (the first and last weeks are incomplete)",
+    y="Units saved by the model",
+)
+places = np.arange(len(weekly))
+axes.bar(places - 0.2, weekly[False], 0.4, color=MODEL, label="Open days")
+axes.bar(places + 0.2, weekly[True], 0.4, color=MUTED, hatch="//", label="Closed days")
+axes.axhline(0, color=ACTUAL, linewidth=0.8)
+axes.set_xticks(places, weekly.index.strftime("%d %b"))
+axes.legend(loc="upper left")
+show(
+    "Units saved by the model in each week, on open and on closed days. One bar is "
+    "far above all others: closed days in the week of 15 April. The bars for open "
+    "days are small, and most are below zero."
+)
+
+# %%
+open_days = results[~results["closed"]]
+against_rivals(open_days).round(1)
+
+# %% role="claim"
+assert weekly[True].idxmax() == pd.Timestamp("2019-04-15")
+assert weekly[True].max() > 10 * weekly[False].abs().max()
+assert (weekly[False] < 0).mean() > 0.5
+_average, _rule = (_row for _, _row in against_rivals(open_days).iterrows())
+assert _average["benefit_low"] > 5
+assert _rule["benefit_low"] < 0 < _rule["benefit_high"] and abs(_rule["benefit"]) < 1
+
+# %% [markdown]
+# On open days, both tools still beat the average easily. Between the model and the rule, it is **too close to
+# call**: the difference is under one point, and its interval includes zero.
+#
+# Eight weeks could mislead us. So we repeated the whole test on 14 periods of eight weeks, including this one, with
+# a new model for each. On open days:
+#
+# - Both tools beat the average in every period.
+# - The model beat the rule in some periods and lost in others. Its mean benefit was under one point.
+# - A more careful rule beat this model in every period. It takes the median of the last eight same weekdays, and
+#   skips closed days.
+# - A more careful model beat that rule, by under one point on average. It learns from open days only, and has the careful
+#   rule as a feature.
+#
+# So a rule gives most of the gain. A model may add a little, and it costs work to run.
+#
+# ## Who is harmed?
+#
+# ### Quick check 11.f
+#
+# The bakery orders from the 28-day average today. Would the model harm any store? In place of the first dots,
+# `display` the top of `by_segment(open_days, "store")`, sorted by `benefit`. Note the store's number for your memo.
+#
+# 1. One store loses, and we know the size of its loss to within two points.
+# 2. Several stores clearly lose.
+# 3. One store loses, but the size of its loss is very uncertain.
+
+# %% practice="11.f"
+### BEGIN SOLUTION
+stores = by_segment(open_days, "store").sort_values("benefit")
+display(
+    stores[["store", "units", "benefit", "benefit_low", "benefit_high"]].head().round(1)
+)
+### END SOLUTION
+
+check(
+    "11.f",
+    ### BEGIN SOLUTION
+    3,
+    ### END SOLUTION
+)
+
+# %% role="claim"
+assert list(stores.loc[stores["benefit"] < -1, "store"]) == [4]
+assert stores["units"].idxmin() == stores.index[0]
+assert stores["benefit_high"].iloc[0] - stores["benefit_low"].iloc[0] > 15
+assert (stores["benefit_high"].iloc[1:] > 0).all()
+
+# %% [markdown]
+# ### Exercise 11.6: what should the bakery do?
+#
+# Fill in the memo, in place of each set of dots. More than one choice can be right.
+#
+# 1. `choice`: `"model"`, `"rule"`, `"mix"` (some of each) or `"nothing"` (keep the average), in quotes.
+# 2. The three WAPEs, in percent, **on open days**. `baseline_wape` is the 28-day average's.
+# 3. `fails_at`: the number of the store that the model harms.
+# 4. The prose: one sentence for each part, in any language. Write `{rule_wape}` to quote that fact.
+#
+# The check marks the facts, and sees that each part is written. It does not read your prose.
+
+# %% answer="11.6"
+memo = BakeryMemo(
+    choice=(
+        ### BEGIN SOLUTION
+        "rule"
+        ### END SOLUTION
+    ),
+    model_wape=(
+        ### BEGIN SOLUTION
+        20.9
+        ### END SOLUTION
+    ),
+    baseline_wape=(
+        ### BEGIN SOLUTION
+        30.6
+        ### END SOLUTION
+    ),
+    rule_wape=(
+        ### BEGIN SOLUTION
+        20.5
+        ### END SOLUTION
+    ),
+    fails_at=(
+        ### BEGIN SOLUTION
+        4
+        ### END SOLUTION
+    ),
+    # What should the bakery use?
+    decision="""
+    ### BEGIN SOLUTION
+    Order from the baker's rule, and order nothing for days when a store is closed.
+    ### END SOLUTION
+    """,
+    # What do the three WAPEs show?
+    evidence="""
+    ### BEGIN SOLUTION
+    On open days in eight unseen weeks, the rule missed by {rule_wape}% of sales and the
+    model by {model_wape}%, which is too close to call. Today's average missed by
+    {baseline_wape}%.
+    ### END SOLUTION
+    """,
+    # Who would the model harm?
+    failure="""
+    ### BEGIN SOLUTION
+    The model would give store {fails_at}, the smallest, worse orders than it gets today.
+    ### END SOLUTION
+    """,
+    # What result would change your decision?
+    trigger="""
+    ### BEGIN SOLUTION
+    We think again if a model beats the rule by two points on open days, in two periods
+    of eight weeks in a row.
+    ### END SOLUTION
+    """,
+    # Who watches for that result?
+    owner="""
+    ### BEGIN SOLUTION
+    The bakery's manager compares them every eight weeks.
+    ### END SOLUTION
+    """,
+)
+
+# %% test="11.6" points=3
+### BEGIN HIDDEN TESTS
+review_memo(memo, for_marker=True)
+### END HIDDEN TESTS
+check("11.6", memo)
+
+# %% [markdown]
+# Now check your own prose against the facts.
+
+# %%
+review_memo(memo)
+
+# %% [markdown]
+# ## What Tomás tells the team
+#
+# > *"The methods worked on real data, but the answer was different. The file had a wrong weekday, closed days
+# > stored as zeros, and weather that nobody knew in advance. My model seemed to win at Easter, but almost all of that
+# > was on days when the stores were closed. On open days, a simple rule does about as well. I would start with the
+# > rule and a calendar of opening days."*
+
+# %%
+progress(11)
+
+# %% [markdown]
+# Next: [12. Your own region](12_your_own_region.ipynb).
+#
+# ## Going further
+#
+# Nothing below carries marks.
+#
+# ### Your own sales
+#
+# You need a CSV or Excel file with at least eight weeks of **daily** sales, in columns called `date` and `units`.
+# `store` and `product` are optional.
+#
+# 1. Put the file beside this notebook. In JupyterLab, use the **upload button**: the upward arrow above the list of
+#    files on the left. In Colab, click the folder on the left, then the upload button.
+# 2. Change the first line below, as in `PATH = "sales.xlsx"`, and run the cell. Until then it uses a small file from
+#    two simulated cafés.
+#
+# On Colab or a shared server, uploading sends the file there, so ask its owner first. Its figures stay in the
+# outputs: clear them before you hand the notebook in.
+#
+# If `read_sales` would have to guess, it stops, and says what to add or change. `run_trial` fits a model on your
+# earlier weeks, and forecasts the last ones. It uses another column only if you list it as known a week ahead. With
+# the cafés' file, try `known_ahead=["offer"]`.
+
+# %%
+PATH = DATASETS / "sample_sales.csv"
+
+# Other column names? read_sales(PATH, date="Day", store="Shop", units="Qty")
+my_sales = read_sales(PATH)
+print("1. Your sales on each day of the week")
+by_day = my_sales.groupby(my_sales["date"].dt.day_of_week.rename("day"))["units"]
+by_day = by_day.agg(rows="size", mean="mean", zeros=lambda units: (units == 0).sum())
+display(by_day.rename(dict(enumerate(DAYS))).round(1))
+
+my_model, my_valid = run_trial(my_sales, known_ahead=[])
+my_open = add_closed(my_valid).query("not closed")
+print("2. The model against its rivals")
+boards = {"all days": against_rivals(my_valid), "open days": against_rivals(my_open)}
+display(pd.concat(boards).round(1))
+
+print("3. The stores and products that it helps least, on open days")
+for column in ["store", "product"]:
+    groups = by_segment(my_open, column, min_rows=2).sort_values("benefit").head(3)
+    display(groups[[column, "wape", "benefit", "benefit_low", "benefit_high"]].round(1))
+
+my_importance = explain(my_model)
+plot_importance(my_importance, title="4. What the model relies on")
+show("Permutation importance of each feature, on the last weeks of the file.")
+
+worst = (my_open["forecast"] - my_open["units"]).abs().nlargest(1).index
+plot_waterfall(
+    explain(my_model, "shap", rows=my_open.loc[worst]),
+    title="5. The forecast that missed by most",
+)
+show("A waterfall from the base value to the forecast with the largest miss.")
+my_open.loc[worst, ["date", "store", "product", "units"]]
+
+# %% [markdown]
+# 1. Is your busiest day where you expect it? Are the zeros real?
+# 2. If an interval includes zero, these weeks have not shown that the model beats that rival. With under four
+#    weeks to score, there is no interval. "Open days" leaves out the days when a store sold nothing. If yours was
+#    open on those days, read "all days".
+# 3. One group is always the worst, so look at its interval before you act.
+# 4. Does the model rely on what you would?
+# 5. What happened on that day, that the model could not know? (`day_of_week` is 0 for Monday, and 6 for Sunday.)
+#
+# ### Explain the bakery's model
+#
+# The manager has three questions. Choose a tool for each, and put your code in place of the first dots. Then answer
+# in place of the second dots. `held_out` is the model with its validation rows, and `names` is a list of columns.
 #
 # | To get | Call | Draw it with |
 # |---|---|---|
 # | Permutation importance | `explain(held_out, features=names)` | `plot_importance(table)` |
 # | An effect curve | `explain(held_out, "ale", names, rows=some_rows)` | `plot_ale(table)` |
 # | The parts of one forecast | `explain(held_out, "shap", BAKERY_FEATURES, rows=one_row)` | `plot_waterfall(table)` |
-# | Errors by group | `by_segment(valid, column)` | `plot_segments(table)` |
 #
 # ### Quick check 11.c
 #
-# "Which would it miss most: the weekday, the holidays or my promotions?"
+# "In these eight weeks, which does it rely on most: the weekday, the holidays or my promotions?"
 #
 # 1. `day_of_week`
 # 2. `is_holiday`
@@ -321,9 +700,9 @@ assert (
 
 # %% practice="11.c"
 ### BEGIN SOLUTION
-importance = explain(held_out, features=[*BAKERY_FEATURES, ("lag_7", "lag_14")])
+importance = explain(held_out, features=BAKERY_FEATURES)
 plot_importance(
-    importance, title="After recent sales, the model relies most on the weekday"
+    importance, title="In these weeks, recent sales come first, then the weekday"
 )
 show(
     "Permutation importance. The history columns lead, then day_of_week and "
@@ -339,29 +718,25 @@ check(
 )
 
 # %% role="claim"
-_score = importance.set_index("feature")["importance"]
-assert _score["lag_7 + lag_14"] > _score["lag_7"] + _score["lag_14"] + 5
-assert set(_score.index[1:4]) == {"lag_7", "avg_last_28", "lag_14"}
-assert (
-    list(_score.index[4:6]) == ["day_of_week", "is_holiday"]
-    and _score.index[-1] == "promotion_currentweek"
-)
-assert _score["is_holiday"] < _score["lag_14"] / 2
+_order = list(importance["feature"])
+assert set(_order[:3]) == {"lag_7", "avg_last_28", "lag_14"}
+assert _order[3:5] == ["day_of_week", "is_holiday"]
+assert _order[-1] == "promotion_currentweek"
 
 # %% [markdown]
 # ### Quick check 11.d
 #
-# "The less I sold a week ago, the less it tells me to bake, I suppose?" Look closely at the rows that sold 60 or
-# fewer a week earlier. All else being equal, where is the forecast lowest?
+# "If I sold less a week ago, does it always tell me to bake less?" Look at the rows with a `lag_7` of 60 or
+# less. Where is the effect of `lag_7` lowest?
 #
 # 1. After a day that sold nothing.
 # 2. After a day that sold about 30.
-# 3. After a day that sold a handful.
+# 3. After a day that sold only a few.
 
 # %% practice="11.d"
 ### BEGIN SOLUTION
 curve = explain(held_out, "ale", ["lag_7"], rows=valid[valid["lag_7"] <= 60])
-plot_ale(curve, title="More last week means a higher forecast, except just above zero")
+plot_ale(curve, title="This model's forecast rises with lag_7, except just above zero")
 show(
     "The ALE curve of lag_7 from 0 to 60. It drops between zero and a few units, and "
     "climbs from there."
@@ -377,20 +752,18 @@ check(
 
 # %% role="claim"
 assert curve["value"][0] == 0 and curve["effect"][0] > curve["effect"][1] + 3
-assert (
-    curve["effect"].iloc[-1] == curve["effect"].max()
-    and curve["value"][curve["effect"].idxmin()] < 10
-)
+assert curve["effect"].iloc[-1] == curve["effect"].max()
+assert curve["value"][curve["effect"].idxmin()] < 10
 
 # %% [markdown]
 # ### Quick check 11.e
 #
-# "On Good Friday, 19 April 2019, we were all shut. Yet it wanted product 101 baked for store 34, our busiest.
-# What was it thinking?"
+# "On 19 April 2019, a public holiday, every store was closed. But it forecast sales of product 101 in store 34, our
+# busiest. Why?"
 #
-# 1. It gave the holiday next to no weight, and forecast an ordinary Friday.
-# 2. It cut the forecast hard for the holiday, but not all the way.
-# 3. It raised the forecast for the holiday, expecting a rush.
+# 1. It gave the holiday almost no weight, and forecast an ordinary Friday.
+# 2. It cut the forecast a lot for the holiday, but not to zero.
+# 3. It raised the forecast for the holiday.
 
 # %% practice="11.e"
 ### BEGIN SOLUTION
@@ -398,13 +771,10 @@ good_friday = valid[valid["date"] == "2019-04-19"].query(
     "store == 34 and product == 101"
 )
 parts = explain(held_out, "shap", BAKERY_FEATURES, rows=good_friday)
-plot_waterfall(
-    parts, title="The holiday undoes what the history adds, but doesn't reach zero"
-)
+plot_waterfall(parts, title="The holiday cuts this forecast a lot, but not to zero")
 show(
     "A waterfall for one forecast. The history columns push it up, and is_holiday "
-    "pulls it down the most."
-    "It ends at a few dozen units, on a day when none were sold."
+    "pulls it down the most. It ends at a few dozen units, on a day when none were sold."
 )
 ### END SOLUTION
 
@@ -422,216 +792,35 @@ assert 12 < good_friday["forecast"].item() < good_friday["lag_7"].item() / 4
 assert (train.loc[train["is_holiday"] == 1, "units"] > 0).mean() > 0.25
 
 # %% [markdown]
-# ## A rival from the back of an envelope
+# ### Who gains depends on the score
 #
-# The baker is not impressed. "Of course you beat that average. It thinks that Saturday is a Tuesday. I look at
-# the last four Saturdays."
-#
-# ### Exercise 11.4: the baker's rule
-#
-# Write `bakers_rule(rows)`. Return a Series that gives each row the mean of the `units` sold 7, 14, 21 and 28
-# days earlier, for the same `store` and `product`. No day is missing, and the dates run in order. The first
-# four weeks have too little history, and may be NaN.
-
-
-# %% answer="11.4"
-def bakers_rule(rows):
-    """The mean of the same weekday's sales in the four weeks before."""
-    ### BEGIN SOLUTION
-    units = rows.groupby(["store", "product"])["units"]
-    return sum(units.shift(days) for days in [7, 14, 21, 28]) / 4
-    # Why: the newest of the four is a week old, so the rule knows no more than the
-    # model does. Grouping stops one product's first weeks from looking back into
-    # another's last.
-    ### END SOLUTION
-
-
-bakers_rule(sales)
-
-# %% test="11.4" points=2
-check("11.4", bakers_rule)
-### BEGIN HIDDEN TESTS
-check("11.4", bakers_rule, seed=11411)
-### END HIDDEN TESTS
-
-# %% [markdown]
-# `valid` has her forecast in the column `rule`. It needs no training and no Tomás. Guess its WAPE before you look.
-# `lead` is the model's benefit over each rival, and the last two columns are its interval.
-
-# %%
-scoreboard(valid).round(1)
-
-# %% role="claim"
-_rule = (
-    sum(
-        sales.groupby(["store", "product"])["units"].shift(_n) for _n in (7, 14, 21, 28)
-    )
-    / 4
-)
-_matched = valid.merge(sales.assign(by_shift=_rule), on=["date", "store", "product"])
-assert np.allclose(_matched["rule"], _matched["by_shift"])
-_lead = by_segment(valid, None, baseline="rule").iloc[0]
-assert 0 < _lead["benefit"] < (wapes["28-day average"] - wapes["model"]) / 4
-assert _lead["benefit_low"] < 0 < _lead["benefit_high"]
-
-# %% [markdown]
-# Most of the model's lead has gone. What is left has a wide 95% interval that takes in zero, which means that
-# the weeks disagree. Find out how.
-#
-# ### Exercise 11.5: when does the model earn its lead?
-#
-# Write `units_saved(rows)`, for a DataFrame with `week`, `units`, `forecast` and `rule`. Return a Series with
-# one value for each `week`: how many fewer units `forecast` missed by than `rule` did. A week is positive when
-# the model did better.
-
-
-# %% answer="11.5"
-def units_saved(rows):
-    """The rule's misses minus the model's, in units, for each week."""
-    ### BEGIN SOLUTION
-    saved = (rows["rule"] - rows["units"]).abs() - (
-        rows["forecast"] - rows["units"]
-    ).abs()
-    return saved.groupby(rows["week"]).sum().round(2)
-    # Why: unlike percentages, units add up. The weeks' values sum to the model's whole
-    # lead, so they show where it came from.
-    ### END SOLUTION
-
-
-units_saved(valid)
-
-# %% test="11.5" points=2
-check("11.5", units_saved)
-### BEGIN HIDDEN TESTS
-check("11.5", units_saved, seed=11519)
-### END HIDDEN TESTS
-
-# %%
-weeks = by_segment(valid, "week", baseline="rule").sort_values("week")
-axes = chart(
-    "The model's whole lead over the rule comes from Easter",
-    x="Week beginning",
-    y="WAPE (%)",
-)
-axes.plot(
-    weeks["week"], weeks["baseline_wape"], "s--", color=REMEDY, label="The baker's rule"
-)
-axes.plot(weeks["week"], weeks["wape"], "o-", color=MODEL, label="Model")
-axes.axvspan(
-    pd.Timestamp("2019-04-12"),
-    pd.Timestamp("2019-04-25"),
-    color="0.9",
-    zorder=0,
-    label="Easter weeks",
-)
-axes.set_xticks(weeks["week"], weeks["week"].dt.strftime("%d %b"))
-axes.set_ylim(bottom=0)
-axes.legend()
-show(
-    "Weekly WAPE of the model and the rule. The lines nearly coincide, with the rule "
-    "mostly a little lower,"
-    "until the week of 15 April, when the rule's leaps far above the model's."
-)
-
-# %%
-easter = valid["date"].between("2019-04-15", "2019-04-28")
-periods = valid.assign(period=np.where(easter, "Easter weeks", "ordinary weeks"))
-periods = by_segment(periods, "period", baseline="rule").set_index("period")
-periods[["wape", "baseline_wape"]].set_axis(["model", "rule"], axis="columns").round(1)
-
-# %% role="claim"
-assert (
-    periods["benefit"]["Easter weeks"] > 8
-    and -2 < periods["benefit"]["ordinary weeks"] < 0
-)
-assert weeks.set_index("week")["benefit"].idxmax() == pd.Timestamp("2019-04-15")
-assert (weeks["benefit"] < 0).sum() >= 5 and periods["wape"].idxmax() == "Easter weeks"
-assert by_segment(valid, "week").set_index("week")["benefit"].idxmax() == pd.Timestamp(
-    "2019-04-15"
-)
-assert valid.loc[valid["week"] == valid["week"].max(), "date"].nunique() == 2
-
-# %% [markdown]
-# In ordinary weeks, the envelope is a little **better** than the model. The model earns its place at Easter,
-# which it can see coming and the rule can't. (The chart's last week has only two days in it.)
-#
-# Yet `is_holiday` scores far below the history columns when shuffled. Importance says what this model relies on, in
-# all weeks together. It doesn't say why the model beats a rival.
-#
-# ## Who gains, and who doesn't?
-#
-# ### Quick check 11.f
-#
-# Lesson 07 found a store that is better off with the 28-day average. Find it again, and keep its figures for your
-# memo. Over all eight weeks, how does it stand?
-#
-# 1. It is the only store that loses, and its interval is narrow.
-# 2. It is one of several stores that lose, and it loses the most.
-# 3. It is the only store that loses, and its interval is wide.
-
-# %% practice="11.f"
-### BEGIN SOLUTION
-stores = by_segment(valid, "store").sort_values("benefit")
-plot_segments(
-    stores.head(8),
-    "benefit",
-    title="Only store 4, the smallest, does better with the average",
-)
-show(
-    "The benefit in the eight stores that gain least. Only store 4's is below zero, "
-    "and its interval is wide."
-)
-display(
-    stores.set_index("store")[["units", "wape", "baseline_wape", "benefit"]]
-    .head(3)
-    .round(1)
-)
-### END SOLUTION
-
-check(
-    "11.f",
-    ### BEGIN SOLUTION
-    3,
-    ### END SOLUTION
-)
-
-# %% role="claim"
-assert (
-    list(stores.loc[stores["benefit"] < 0, "store"]) == [4]
-    and stores["units"].idxmin() == stores.index[0]
-)
-assert stores["benefit_high"].iloc[0] > -3 and stores["benefit_low"].iloc[0] < -20
-_four = valid[valid["store"] == 4]
-assert (
-    by_segment(_four.assign(late=_four["date"] >= "2019-04-03"), "late")["benefit"] < 0
-).all()
-
-# %% [markdown]
-# Your audit suggests another grouping: the stores that close on Sundays, and the rest.
+# Here is the model's benefit for the stores that close on Sundays, and for the others, measured in three ways.
+# Each column names the rival, and the days that are scored.
 
 # %%
 closes = train[train["day_of_week"] == 6].groupby("store")["units"].median() == 0
-groups = valid.assign(
-    sundays=valid["store"].map(closes).map({True: "closed", False: "open"})
-)
-benefits = pd.DataFrame(
-    {
-        f"points gained over {rival}": by_segment(
-            groups, "sundays", baseline=rival
-        ).set_index("sundays")["benefit"]
-        for rival in ["avg_last_28", "rule"]
-    }
-)
+kind = closes.map({True: "closed on Sundays", False: "open on Sundays"})
+ways = {
+    "average, all days": (results, "avg_last_28"),
+    "average, open days": (open_days, "avg_last_28"),
+    "rule, open days": (open_days, "rule"),
+}
+benefits = pd.DataFrame()
+for way, (rows, rival) in ways.items():
+    table = by_segment(
+        rows.assign(kind=rows["store"].map(kind)), "kind", baseline=rival
+    )
+    benefits[way] = table.set_index("kind")["benefit"]
 benefits.round(1)
 
 # %% role="claim"
-_gap = benefits.loc["closed"] - benefits.loc["open"]
-assert _gap.iloc[0] > 10 and abs(_gap.iloc[1]) < 1.5
+_gap = benefits.loc["closed on Sundays"] - benefits.loc["open on Sundays"]
+assert _gap.iloc[0] > 10 and _gap.iloc[1] < 1 and benefits.iloc[:, 2].max() < 0.5
 
 # %% [markdown]
 # ### In your own words (11.w)
 #
-# A manager reads the first column, and wants to give the model to the stores that close on Sundays first, "since
+# The manager reads the first column. She wants to give the model to the stores that close on Sundays first, "because
 # it understands them best". Reply in two or three sentences.
 
 # %% practice="11.w"
@@ -639,173 +828,10 @@ compare(
     "11.w",
     """
 ### BEGIN SOLUTION
-Those stores gain most because the 28-day average serves them so badly: it orders bread
-for their closed Sundays, and too little on the other days. The baker's rule mends that
-with no model, and against the rule the two groups gain about the same. So give them the
-rule today, and judge the model on what it adds to that.
+Those stores seem to gain most because the 28-day average forecasts sales on their closed
+Sundays. Nobody bakes that bread, and on open days nearly all of the gap is gone.
+Against the baker's rule neither group gains in these weeks, so the table gives no reason to start
+with them.
 ### END SOLUTION
 """,
 )
-
-# %% [markdown]
-# ## A short memo
-#
-# ### Exercise 11.6: what should the bakery do?
-#
-# Suppose that it orders from the 28-day average today. Write a sentence or two for each part, between its triple
-# quotes. More than one decision can be right. The check reads your figures, and nobody marks this memo by hand.
-#
-# 1. `decision`: what to use, where and when.
-# 2. `evidence`: the overall WAPE of the model, of the 28-day average and of the baker's rule, in percent.
-# 3. `failure`: the store that the model serves worst, by its number, and what to do for it.
-# 4. `trigger` and `owner`: what result, over how long, would change the decision, and who watches for it.
-
-# %% answer="11.6"
-memo = Memo(
-    decision="""
-    ### BEGIN SOLUTION
-    Order from the baker's rule in ordinary weeks, and use the model in the weeks around
-    a public holiday.
-    ### END SOLUTION
-    """,
-    evidence="""
-    ### BEGIN SOLUTION
-    Over eight unseen weeks the model missed by 22% of sales, the 28-day average by 38%
-    and the rule by 24%. All of the model's lead over the rule came at Easter, and we
-    have tested only one Easter.
-    ### END SOLUTION
-    """,
-    failure="""
-    ### BEGIN SOLUTION
-    Store 4, the smallest, gets worse orders from the model than from the 28-day
-    average, so it keeps the average.
-    ### END SOLUTION
-    """,
-    trigger="""
-    ### BEGIN SOLUTION
-    If the model's WAPE is worse than the rule's in two holiday weeks in a row, we use
-    the rule all year.
-    ### END SOLUTION
-    """,
-    owner="""
-    ### BEGIN SOLUTION
-    The head baker checks on the Monday after each holiday.
-    ### END SOLUTION
-    """,
-)
-
-# %% test="11.6" points=3
-check("11.6", memo)
-
-# %% [markdown]
-# ## What carried over
-#
-# | In Tomás's simulated chain | In the real bakery |
-# |---|---|
-# | The model beats the 28-day average by far | **Holds**, though much of that is just knowing the weekday |
-# | The festival week is the hardest, and the model helps most there | **Holds**, at Easter |
-# | Two lags matter more together than apart | **Holds**, as lesson 04 found |
-# | The smallest store is better off with the baseline | **Holds** |
-# | An arbitrary key adds nothing | **Doesn't hold**, as lesson 02 found: a key can stand for a real store's habits |
-# | A leak flatters the score | **Not always**: the weather didn't |
-# | The model beats a good rule | **Only at Easter** |
-#
-# The methods carried over better than the findings, and they have limits here that a simulation hid. There is
-# no truth to look up, so nothing on this page shows what a promotion *causes*. Eight weeks hold one Easter, and
-# we split them after seeing the results. Any plan made from them needs testing on the next holiday.
-#
-# ## What Tomás tells the team
-#
-# > *"The methods held, and I'm glad I didn't assume that the answers would. The file had a wrong weekday, closed
-# > days dressed as zeros, and weather that nobody knew in advance. The model beats the average there too, but in
-# > an ordinary week the baker's own rule is as good. I'd keep the model for holidays, and ask for the opening
-# > calendar."*
-#
-# ## Your own sales
-#
-# This part carries no marks. You need a CSV or Excel file with at least eight weeks of daily sales, and columns
-# called `date` and `units`. `store` and `product` are optional. The file is read by this notebook and sent nowhere,
-# but its figures stay in the outputs: clear them before you hand the notebook in.
-#
-# **Change the first line below**, as in `PATH = r"C:\Users\me\sales.xlsx"`, and run the cells from there down.
-# Until then they use a small file from two simulated cafés.
-
-# %%
-PATH = DATASETS / "sample_sales.csv"
-
-# Other names? read_sales(PATH, date="Day", store="Shop", units="Qty").
-my_sales = read_sales(PATH)
-my_sales.head()
-
-# %% [markdown]
-# Where `read_sales` would have to guess, it stops, and its message ends with the argument to add. It also tells
-# you of missing days and returns. It can't know your business, so doubt the file as you did the bakery's. Is your
-# big day where you expect it? Are the zeros real?
-
-# %%
-by_day = my_sales.groupby(my_sales["date"].dt.day_of_week.rename("day"))["units"]
-by_day.agg(rows="size", mean="mean", zeros=lambda units: (units == 0).sum()).rename(
-    dict(enumerate(DAYS))
-).round(1)
-
-# %% [markdown]
-# `run_trial` adds the history columns and the day of the week, fits boosting on the earlier weeks, and forecasts
-# the last quarter of your weeks, eight at most. It uses another column only if you promise that it is known a
-# week ahead. With the cafés' file, try `known_ahead=["offer"]`.
-
-# %%
-my_model, my_valid = run_trial(my_sales, known_ahead=[])
-scoreboard(my_valid).round(1)
-
-# %% [markdown]
-# Read the last two columns first. If an interval takes in zero, these weeks haven't shown that the model beats
-# that rival. Under four weeks to judge by, there is no interval at all. If the rule wins, use the rule: that is a
-# result too.
-
-# %%
-my_importance = explain(my_model)
-plot_importance(my_importance, title="What your model relies on")
-show("Permutation importance of each feature, on the last weeks of your sales.")
-
-# %%
-plot_ale(
-    explain(my_model, "ale", my_importance["feature"].head(2)),
-    title="The shape of its two largest effects",
-)
-show("ALE curves for the two most important features of your model.")
-
-# %%
-worst_miss = (my_valid["forecast"] - my_valid["units"]).abs().nlargest(1).index
-display(
-    my_valid.loc[worst_miss, ["date", "store", "product", "units", "forecast"]].round(
-        {"forecast": 0}
-    )
-)
-plot_waterfall(
-    explain(my_model, "shap", rows=my_valid.loc[worst_miss]),
-    title="The forecast that missed by most",
-)
-show("A waterfall from the base value to the forecast with the largest miss.")
-
-# %% [markdown]
-# What happened that day, that the model couldn't know? Last, the slices that it helps least. One is always the
-# worst, so look at its interval before you act.
-
-# %%
-slices = my_valid.assign(weekday=my_valid["date"].dt.day_name())
-least_helped = {
-    column: by_segment(slices, column, min_rows=2)
-    .set_index(column)
-    .sort_values("benefit")
-    .head(3)
-    for column in ["store", "product", "weekday"]
-}
-pd.concat(least_helped, names=["by", "slice"])[
-    ["rows", "wape", "baseline_wape", "benefit", "benefit_low", "benefit_high"]
-].round(1)
-
-# %%
-progress(11)
-
-# %% [markdown]
-# One case is left, and its answer is yours alone: [12. Your own region](12_your_own_region.ipynb).

@@ -5,9 +5,9 @@ import pandas as pd
 from sklearn.ensemble import RandomForestRegressor
 from sklearn.linear_model import LinearRegression
 
-from helpers import BAKERY_FEATURES, make_boosting
-from helpers.exercises.memo import Memo
-from tests.answers import right, wrong
+from helpers import BAKERY_FEATURES, make_boosting, wape
+from helpers.exercises.lesson_11 import BakeryMemo
+from tests.answers import equivalent, right, wrong
 
 DAYS = ["MON", "TUE", "WED", "THU", "FRI", "SAT", "SUN"]
 
@@ -69,6 +69,12 @@ def rolling_within_weekdays(rows):
     return same_day.transform(lambda units: units.shift().rolling(4, min_periods=1).mean()).sort_index()
 
 
+@right("11.4")
+def by_the_files_weekday(rows):
+    same_day = rows.groupby(["store", "product", "weekday"])["units"]
+    return same_day.transform(lambda units: units.shift().rolling(4).mean())
+
+
 def looking_back(lags, by=("store", "product"), over=4):
     return lambda rows: sum(rows.groupby(list(by))["units"].shift(lag) for lag in lags) / over
 
@@ -101,36 +107,79 @@ wrong("11.5", "per-row")(lambda rows: saved(rows).mean())
 wrong("11.5", "points")(lambda rows: 100 * saved(rows).sum() / rows.groupby("week")["units"].sum())
 wrong("11.5", "old-baseline")(lambda rows: saved(rows, "avg_last_28").sum())
 
-MEMO = Memo(
-    decision="Use the model everywhere except the smallest store.",
-    evidence="The model's WAPE is 21.9, against 37.6 for the baseline and 24.1 for the baker's rule.",
-    failure="In store 4 the model scores 64.1 and the baseline 51.0, so its manager keeps the old way.",
-    trigger="We switch to the rule if the weekly WAPE is above 30% for three weeks.",
-    owner="Tomás looks every Monday.",
+for id in ["11.1", "11.2", "11.3", "11.4"]:
+    equivalent(id, "abs of the result", because="the bakery's sales, and a remainder, are never negative")
+equivalent(
+    "11.2",
+    "e'])['units'].transform('sum') -> e'])['units'].transform('mean')",
+    because="a mean is zero when the sum is",
+)
+equivalent(
+    "11.5",
+    "rows['forecast'] - rows['units'] -> rows['units'] - rows['forecast']",
+    "rows['rule'] - rows['units'] -> rows['units'] - rows['rule']",
+    because="the absolute value is taken next",
+)
+equivalent(
+    "11.5",
+    "oupby(rows['week']).sum().round(2) -> oupby(rows['week']).sum()",
+    "ows['week']).sum().round(2) -> ows['week']).sum().round(1)",
+    "ows['week']).sum().round(2) -> ows['week']).sum().round(3)",
+    because="the task asks for no rounding",
+)
+equivalent(
+    "11.7",
+    "round(wape(kept['units'], kept[tool]), 2) -> wape(kept['units'], kept[tool])",
+    "t['units'], kept[tool]), 2) -> t['units'], kept[tool]), 1)",
+    "t['units'], kept[tool]), 2) -> t['units'], kept[tool]), 3)",
+    because="the task asks for no rounding",
+)
+
+TOOLS = ["forecast", "rule", "avg_last_28"]
+
+
+def wapes(rows):
+    return {tool: wape(rows["units"], rows[tool]) for tool in TOOLS}
+
+
+@right("11.7")
+def with_no_order_for_a_closed_store(rows):
+    return pd.Series(
+        {tool: wape(rows["units"], rows[tool].mask(rows["closed"], 0)) for tool in sorted(TOOLS)}
+    )
+
+
+right("11.7")(lambda rows: wapes(rows[total(rows, ["date", "store"]) > 0]))
+wrong("11.7", "all-days")(wapes)
+wrong("11.7", "any-zero")(lambda rows: wapes(rows[rows["units"] != 0]))
+wrong("11.7", "swapped")(
+    lambda rows: {tool: wape(*rows.query("not closed")[[tool, "units"]].T.to_numpy()) for tool in TOOLS}
+)
+
+MEMO = BakeryMemo(
+    choice="mix",
+    model_wape="20,9 %",
+    baseline_wape=31,
+    rule_wape="20.5%",
+    fails_at="Store 4",
+    decision="Usar la regla, y probar el modelo en dos tiendas.",
+    evidence="La regla falla un {rule_wape}% y el modelo un {model_wape}%.",
+    failure="La tienda más pequeña.",
+    trigger="Dos puntos de ventaja durante ocho semanas.",
+    owner="Tomás.",
 )
 right("11.6")(MEMO)
-right("11.6")(
-    replace(
-        MEMO,
-        decision="Drop the model and use the rule, which is 13 points better than what they do today.",
-        evidence="WAPE was 22% for the model, 24% for the last four same weekdays and 38% for the average. "
-        "The model's lead of 2.2 points has an interval from -5.2 to 9.7. At Easter it gains most.",
-        failure="The smallest store loses 13 points with the model, and gets more waste.",
-    )
-)
-right("11.6")(replace(MEMO, failure="Shop no. 4 should stay on the average."))
-right("11.6")(
-    replace(
-        MEMO, evidence="The model misses 22 in 100, her last-four-Saturdays trick 24, and today's way 38."
-    )
-)
+right("11.6")(replace(MEMO, choice="Rule", fails_at=4, evidence="The model missed by 99. Store 45 is worst."))
 for diagnosis, change in {
     "missing-part": {"failure": ""},
-    "weak-rival": {"evidence": "The model's WAPE is 21.9, against 37.6 for the baseline."},
-    "no-baseline": {"evidence": "The model's WAPE is 21.9, against 24.1 for the rule."},
-    "wrong-figure": {"evidence": MEMO.evidence.replace("21.9", "11.5")},
-    "wrong-group": {"failure": "Store 45 gains the least, so it should keep the average."},
-    "no-group": {"failure": "The model is at its worst over Easter, when the stores close."},
-    "no-threshold": {"trigger": "We look again if the weekly WAPE gets bad."},
+    "missing-fact": {"rule_wape": ...},
+    "wrong-weeks": {"model_wape": 21.9, "baseline_wape": 37.6, "rule_wape": 24.1},
+    "swapped": {"model_wape": 20.5, "rule_wape": 20.9},
+    "another-tool": {"rule_wape": 30.6},
+    "wrong-figure": {"model_wape": 11.5},
+    "wrong-group": {"fails_at": 21},
+    "every-group": {"fails_at": [4, 45, 21]},
+    "no-choice": {"choice": ...},
+    "against-evidence": {"choice": "nothing"},
 }.items():
     wrong("11.6", diagnosis)(replace(MEMO, **change))

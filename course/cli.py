@@ -10,11 +10,17 @@ from course.terminal import Refusal
 COMMANDS = {
     "start": "copy the lessons to your own folder and open JupyterLab",
     "check": "run your notebook as the grader will, with the visible tests",
+    "repair": "put a lesson's own cells back, in their newest form, around your answers",
     "classroom": "make an nbgrader course folder",
     "handout": "make a zip of the course without its solutions",
+    "roster": "say who is in the class, from your LMS's gradebook; or list the students",
     "grade": "grade an LMS download or a folder of submissions",
+    "settle": "list the files that are held, or say whose they are",
+    "attempts": "list a student's attempts, or pick the one that counts",
+    "decide": "say once for a lesson what the marks that no check can give are to get",
     "export": "fill in a copy of the gradebook that your LMS exported",
     "build": "regenerate the solutions and lessons from solutions/src",
+    "slides": "make a deck of slides for each lesson",
     "site": "build the solutions and docs as a static site",
 }
 

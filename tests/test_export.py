@@ -1,14 +1,17 @@
 """`course export` writes the right marks in the right cells, and changes no other byte."""
 
+import errno
 import zipfile
+from pathlib import Path
 
-import numpy as np
-import pandas as pd
 import pytest
 
 from course.cli import main
 from course.commands import export
-from course.record.standing import COLUMNS, GRADED, NEEDS_MARKING, NOT_GRADED
+from course.lms.sender import Claim
+from course.notebooks.outcomes import Outcome
+from course.record.facts import Person
+from course.record.standing import GRADED, NEEDS_MARKING, NOT_GRADED, Mark, Submission
 
 ONE, TEN = "01_beat_the_baseline", "10_the_memo"
 
@@ -42,10 +45,20 @@ BLACKBOARD = """\
 "Núñez","Zoë","11","00123","0.00","@a","@c"
 "Li","Bo","12","00456","0.00","@b",""
 """
+BRIGHTSPACE = """\
+OrgDefinedId,Username,Last Name,First Name,Lesson 1 Points Grade <Numeric MaxPoints:10 Weight:5>,\
+Lesson 10 Points Grade <Numeric MaxPoints:16>,Calculated Final Grade Numerator,End-of-Line Indicator
+#11,#znunez,Núñez,Zoë,@a,@c,0.00,#
+#12,#bli,Li,Bo,@b,,0.00,#
+"""
 
 
 def grade(student, lesson=ONE, auto=7.5, manual=0, status=GRADED, notes=""):
-    return student, lesson, status, auto, 10, manual, 6 if lesson == TEN else 0, notes
+    marks = [
+        Mark("1", False, 10, auto, Outcome()),
+        Mark("m", True, 6 if lesson == TEN else 0, manual, Outcome()),
+    ]
+    return Submission(student, "", lesson, status, marks, [notes])
 
 
 LESSON_ONE = [grade("11"), grade("12", auto=0)]
@@ -62,8 +75,10 @@ def put(template, marks):
 def run(tmp_path, monkeypatch, capsys):
     """Export made-up grades. Returns what was printed, and the copy's bytes (None if it was refused)."""
 
-    def run(content, *options, grades=CLASS):
-        monkeypatch.setattr(export, "current_grades", lambda _: pd.DataFrame(grades, columns=COLUMNS))
+    def run(content, *options, grades=CLASS, known=None):
+        claims = {one.student: [Claim("folder", one.student)] for one in grades} | (known or {})
+        people = {key: Person(theirs, key=key) for key, theirs in claims.items()}
+        monkeypatch.setattr(export, "_read", lambda _: (grades, people, []))
         original = content if isinstance(content, bytes) else put(content, {}).encode()
         path, copy = tmp_path / "book.csv", tmp_path / "book-filled.csv"
         path.write_bytes(original)
@@ -98,7 +113,11 @@ SAVED = {
 
 
 @pytest.mark.parametrize("saved", SAVED)
-@pytest.mark.parametrize("template", [CANVAS, MOODLE, BLACKBOARD], ids=["canvas", "moodle", "blackboard"])
+@pytest.mark.parametrize(
+    "template",
+    [CANVAS, MOODLE, BLACKBOARD, BRIGHTSPACE],
+    ids=["canvas", "moodle", "blackboard", "brightspace"],
+)
 def test_only_the_marks_change(run, template, saved):
     save = SAVED[saved]
     _, filled = run(save(put(template, {})), grades=LESSON_ONE if template is MOODLE else CLASS)
@@ -190,10 +209,10 @@ def test_blackboards_placeholder_is_no_grade(run):
 
 def test_unfinished_work_is_listed_and_never_written(run):
     grades = [
-        grade("11", TEN, 9, np.nan, NEEDS_MARKING),
+        grade("11", TEN, 9, None, NEEDS_MARKING),
         grade("12", TEN, 9, 4, NEEDS_MARKING, "The answer changed."),
-        grade("11", ONE, np.nan, np.nan, NOT_GRADED, "It is a PDF.\x1b[2J"),
-        grade("13", "", np.nan, np.nan, NOT_GRADED, "It is empty."),
+        grade("11", ONE, None, None, NOT_GRADED, "It is a PDF.\x1b[2J"),
+        grade("13", "", None, None, NOT_GRADED, "It is empty."),
         grade("99"),
     ]
     earlier = put(CANVAS, {"@a": "6"})
@@ -211,14 +230,96 @@ def test_ids_are_text(run):
     said, filled = run(book, grades=[*grades, grade("Ann"), grade("ANN")])
     assert filled.decode() == put(book, MARKS)
     assert all(word in under(export.UNMATCHED, said) for word in ["leading zeros", "[6, 7]", "Ann", "ANN"])
-    assert "zli: 14" in under(export.ABOVE, said)
+    assert "ZLi: 14" in under(export.ABOVE, said)
 
 
 def test_another_column_of_ids(run):
-    grades = [grade("00123")]
-    said, filled = run(CANVAS, grades=grades)
+    assert run(CANVAS, grades=[grade("00123")])[1].decode() == put(CANVAS, {"@a": "7.5"})
+    book = CANVAS.replace("SIS User ID", "Card")
+    said, filled = run(book, grades=[grade("00123")])
     assert filled is None and "--id-column" in said
-    assert run(CANVAS, "--id-column", "sis user id", grades=grades)[1].decode() == put(CANVAS, {"@a": "7.5"})
+    assert run(book, "--id-column", "card", grades=[grade("00123")])[1].decode() == put(book, {"@a": "7.5"})
+
+
+@pytest.mark.parametrize(
+    ("book", "claim", "cause"),
+    [
+        (CANVAS, Claim("canvas", "11", "libo"), "the name Núñez, Zoë"),
+        (CANVAS, Claim("moodle", "11", "Zoë Núñez", ONE), "from Moodle"),
+        (MOODLE, Claim("canvas", "11", "nunezzoe"), "from Canvas"),
+        (MOODLE, Claim("moodle", "11", "Team A", ONE), "the name Zoë Núñez"),
+        (MOODLE, Claim("moodle", "41", "Zoë Núñez", ONE), "no row has their id"),  # another assignment's
+        (MOODLE, Claim("moodle", "11", "Al Roe", TEN), "no row has their id or name"),
+        (BLACKBOARD, Claim("blackboard", "11", "Bo Li"), "the name Zoë Núñez"),
+        (BRIGHTSPACE, Claim("brightspace", "11", "Al Roe"), "no row has their id or name"),
+        (
+            BRIGHTSPACE + "#13,#zn2,Núñez,Zoë,,,,#\n",
+            Claim("brightspace", "5", "Zoë Núñez"),
+            "all have that name",
+        ),
+    ],
+    ids=range(9),
+)
+def test_no_cell_is_written_unless_the_id_the_name_and_the_lms_agree(run, book, claim, cause):
+    said, filled = run(book, grades=LESSON_ONE, known={"11": [claim]})
+    assert filled.decode() == put(book, {"@b": "0"}) and cause in under(export.UNMATCHED, said)
+
+
+@pytest.mark.parametrize(
+    ("book", "claim"),
+    [
+        (CANVAS, Claim("canvas", "11", "nunezzoe")),
+        (CANVAS, Claim("gradescope", "00123", "Zoë Núñez")),
+        (CANVAS, Claim("google", name="Zoë Núñez")),
+        (MOODLE, Claim("moodle", "11", "Zoë Núñez", ONE)),
+        (MOODLE, Claim("moodle", "11", "", ONE)),  # anonymous marking
+        (BLACKBOARD, Claim("blackboard", "11", "Zoë M. Núñez")),
+        (BRIGHTSPACE, Claim("brightspace", "12", "Zoë Núñez")),  # its own number is not Bo's OrgDefinedId
+    ],
+    ids=range(7),
+)
+def test_each_lms_way_of_naming_a_student_finds_their_row(run, book, claim):
+    assert run(book, grades=LESSON_ONE, known={"11": [claim]})[1].decode() == put(
+        book, {"@a": "7.5", "@b": "0"}
+    )
+
+
+def test_two_students_never_share_a_row(run):
+    known = {"a": [Claim("brightspace", "1", "Zoë Núñez")], "b": [Claim("brightspace", "2", "Zoë Núñez")]}
+    said, filled = run(BRIGHTSPACE, grades=[grade("a"), grade("b"), grade("12", auto=0)], known=known)
+    assert filled.decode() == put(BRIGHTSPACE, {"@b": "0"}) and "could also be" in said
+
+
+def test_blackboard_in_another_language(run):
+    book = BLACKBOARD.replace(
+        '"Last Name","First Name","Username"', '"Apellidos","Nombre","Nombre de usuario"'
+    )
+    assert run(book, known={"11": [Claim("blackboard", "11", "Zoë Núñez")]})[1].decode() == put(book, MARKS)
+    assert run(book, known={"11": [Claim("blackboard", "11", "Al Roe")]})[1].decode() == put(
+        book, {"@b": "0"}
+    )
+
+
+def test_moodles_drafts_are_written_only_when_asked_for(run):
+    book = MOODLE.replace('"Zoë Núñez",Submitted', '"Zoë Núñez","Draft (not submitted)"')
+    said, filled = run(book, grades=LESSON_ONE)
+    assert filled.decode() == put(book, {"@b": "0"}) and "Zoë Núñez earned 7.5" in under(export.DRAFT, said)
+    assert run(book, "--drafts", grades=LESSON_ONE)[1].decode() == put(book, MARKS)
+
+
+def test_a_full_disk_leaves_no_file_to_upload(run, tmp_path, monkeypatch):
+    write_bytes = Path.write_bytes
+
+    def half(path, data):
+        if "filled" not in path.name:
+            return write_bytes(path, data)
+        write_bytes(path, data[:40])
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(Path, "write_bytes", half)
+    said, filled = run(CANVAS)
+    assert filled is None and "No space left" in said
+    assert [path.name for path in tmp_path.iterdir()] == ["book.csv"]
 
 
 def test_a_column_out_of_another_total(run):

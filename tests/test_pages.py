@@ -6,7 +6,6 @@ import pytest
 from nbgrader.api import Gradebook
 
 from course.notebooks.outcomes import RIGHT, WRONG, Outcome
-from course.pages import write_pages
 from course.pages.feedback import feedback_page, line_for
 from course.pages.report import lesson_report, to_teach_again
 from course.record.standing import Mark, Submission, submissions
@@ -83,7 +82,7 @@ def test_a_mark_and_a_comment_from_formgrader_reach_the_pages(classroom):
         mark.manual_score, mark.needs_manual_grade = 4.5, False
         gradebook.find_comment("manual-92-m", MEMO, MEMO, "ana").manual_comment = f"Who pays? {MARKUP}"
         gradebook.db.commit()
-    write_pages(classroom)
+    grade(None, classroom)
     page = page_of(classroom, "ana")
     assert "7.5 of 9" in page and f"From your marker: Who pays? {MARKUP}" in page
     assert "to mark in Formgrader" not in read(classroom / "report.html")[0]
@@ -91,14 +90,14 @@ def test_a_mark_and_a_comment_from_formgrader_reach_the_pages(classroom):
 
 
 def mark(score, verdict=WRONG, diagnosis="cancels", exercise="1.1"):
-    return Mark(exercise, False, 2, score, Outcome(verdict, diagnosis, "The check's words."), "", False)
+    return Mark(exercise, False, 2, score, Outcome(verdict, diagnosis, "The check's words."))
 
 
 def submission(student, *marks, attention=()):
-    return Submission(student, "", "folder", "01", "graded", list(marks), [], list(attention))
+    return Submission(student, "", "01", "graded", list(marks), [], list(attention))
 
 
-@pytest.mark.parametrize("changed", [mark(2, WRONG), mark(1, RIGHT)])
+@pytest.mark.parametrize("changed", [mark(2, WRONG), mark(1, WRONG), mark(1, RIGHT), mark(0, RIGHT)])
 def test_a_score_that_a_person_changed_is_not_contradicted_by_the_check(changed):
     line = line_for(changed)
     assert (line.verdict, line.message) == ("Changed by your marker", "")
@@ -113,6 +112,19 @@ def test_only_shared_misconceptions_are_taught_again_the_widest_first():
     report = lesson_report("01", [submission(str(n), *marks) for n, marks in enumerate(rows)])
     found = [(found.diagnosis, found.students) for _, found in to_teach_again([report])]
     assert found == [("leaks", ["0", "1", "2"]), ("cancels", ["0", "1"])]
+
+
+def test_no_shared_misconception_is_left_out():
+    marks = [mark(0, exercise=f"1.{number}") for number in range(12)]
+    assert len(to_teach_again([lesson_report("01", [submission(name, *marks) for name in "ab"])])) == 12
+
+
+def test_a_comment_on_an_answer_with_no_marks_reaches_the_student(classroom):
+    with Gradebook(f"sqlite:///{classroom / 'gradebook.db'}") as gradebook:
+        gradebook.find_comment("practice-91-a", TINY, TINY, "cy").manual_comment = "Why that one?"
+        gradebook.db.commit()
+    grade(None, classroom)
+    assert 'From your marker: Why that one? Your answer check( "91.a"' in page_of(classroom, "cy")
 
 
 def test_what_is_for_the_instructor_stays_off_a_students_page(tmp_path):

@@ -3,18 +3,19 @@
 import argparse
 import math
 import sys
-from contextlib import AbstractContextManager
+from contextlib import nullcontext
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-
+from course.classroom.folder import lock
+from course.classroom.migration import migrate
 from course.lms import archive
 from course.notebooks.lesson import Lesson, kind_of
-from course.pages import write_pages
-from course.record import standing
-from course.record.batch import Batch
+from course.record import sheets
+from course.record.batch import Batch, keep
 from course.record.intake import take_in
-from course.record.summary import summary, write_files, write_grades
+from course.record.store import Record
+from course.record.summary import summary, write_files
+from course.record.upkeep import publish, up_to_date
 from course.running import isolation
 from course.running.kernels import Conditions
 from course.running.options import add_limits, positive
@@ -23,12 +24,23 @@ from course.terminal import Refusal
 
 NO_ISOLATION = """This system can't isolate students' code, which takes Linux 5.13 or later with Landlock.
 Their code would run as you: it could read, change or delete any of your files, the solutions and the
-gradebook among them, and use the network. docs/grading.md shows how to grade in WSL or a container."""
+gradebook among them, and use the network. docs/running.md shows how to grade in WSL or a container."""
+OUTPUTS = {
+    "grades.csv": "scores, and every repair",
+    "files.csv": "what became of each file of the latest download",
+    "report.html": "the class as a whole",
+    "feedback": "a page for each student",
+}
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("submissions", type=Path, help="an LMS zip, or a folder of <student>/<any name>.ipynb")
+    add(
+        "submissions",
+        nargs="?",
+        type=Path,
+        help="an LMS zip, or a folder of <student>/<any name>.ipynb; leave it out to take in only new hand marks",
+    )
     add("--classroom", type=Path, default=Path("classroom"), metavar="DIR", help="made if there is none")
     add("--force", action="store_true", help="grade unchanged submissions too; manual marks are kept")
     add_limits(parser)
@@ -40,32 +52,51 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     download, classroom = arguments.submissions, arguments.classroom
-    if classroom.resolve().is_relative_to(download.resolve()):
-        raise Refusal(f"The classroom would be inside {download}. Give --classroom a folder outside it.")
-    if download.resolve().is_relative_to(classroom.resolve() / "autograded"):
-        raise Refusal(f"{download} holds the grader's own copies. Give the notebooks as they were handed in.")
-    conditions = Conditions(
-        arguments.timeout,
-        arguments.memory,
-        isolate=_isolate(arguments),
-        fork=not arguments.no_fork,
-        private=(str(classroom.resolve()), str(download.resolve())),
-    )
-    with archive.entries(download) as entries:
-        if all(entry.litter for entry in entries):
+    _check_places(download, classroom)
+    private = tuple(str(path.resolve()) for path in (classroom, download) if path)
+    with archive.entries(download) if download else nullcontext([]) as entries:
+        if download and all(entry.litter for entry in entries):
             raise Refusal(f"{download} holds no submissions.")
-        with _lock(classroom):
-            lessons = _lessons(classroom)
-            intake = take_in(entries, "" if download.is_dir() else download.stem, lessons)
-            workers = math.ceil(arguments.workers or local_workers(conditions))
-            batch = Batch(classroom, download, lessons, conditions)
-            fresh = batch.grade(intake, workers, arguments.scheduler, arguments.force)
-            everyone = standing.submissions(classroom)
-            write_grades(classroom, everyone)
-            write_files(classroom, intake)
-            write_pages(classroom)
-    print(summary(classroom, everyone, intake, fresh))
+        conditions = Conditions(
+            arguments.timeout,
+            arguments.memory,
+            isolate=_isolate(arguments),
+            fork=not arguments.no_fork,
+            private=private,
+        )
+        with lock(classroom):
+            _prepare(classroom)
+            with up_to_date(classroom) as record:
+                lessons = _lessons(record)
+                intake = take_in(entries, download or classroom, lessons)
+                ids, new = keep(record, intake, download or classroom)
+                asked = {id for theirs in ids.values() for id in theirs} if download else set(record.attempts)
+                workers = math.ceil(arguments.workers or local_workers(conditions))
+                ran = Batch(record, lessons, conditions).grade(
+                    asked, workers, arguments.scheduler, arguments.force
+                )
+                settled = publish(record)
+                if download:
+                    write_files(record, entries, intake, ids)
+                attempts = [record.attempts[id] for id in asked]
+                lines = summary(record, settled.everyone, settled.changes, attempts, intake.unclaimed)
+    fresh = sum(attempt.id in new or attempt.notebook in ran for attempt in attempts)
+    print(*lines, f"{fresh} new or changed, {len(attempts) - fresh} unchanged.\n", sep="\n")
+    for name, what in OUTPUTS.items():
+        print(f"{classroom / name!s:{len(str(classroom / 'report.html'))}}  {what}")
     return 0
+
+
+def _check_places(download: Path | None, classroom: Path) -> None:
+    if download is None:
+        if not (classroom / "gradebook.db").is_file():
+            raise Refusal(f"{classroom} is not a classroom yet. Give the download to grade, or --classroom.")
+    elif classroom.resolve().is_relative_to(download.resolve()):
+        raise Refusal(f"The classroom would be inside {download}. Give --classroom a folder outside it.")
+    elif any(
+        download.resolve().is_relative_to(classroom.resolve() / own) for own in ("autograded", "attempts")
+    ):
+        raise Refusal(f"{download} holds the grader's own copies. Give the notebooks as they were handed in.")
 
 
 def _isolate(arguments: argparse.Namespace) -> bool:
@@ -84,16 +115,7 @@ def _isolate(arguments: argparse.Namespace) -> bool:
     return False
 
 
-def _lock(classroom: Path) -> AbstractContextManager:
-    """The operating system lets go of the lock if the run is killed."""
-    classroom.mkdir(parents=True, exist_ok=True)
-    try:
-        return FileLock(classroom / ".grade.lock").acquire(timeout=0)
-    except Timeout as error:
-        raise Refusal(f"Another `course grade` is working in {classroom}. Wait for it to end.") from error
-
-
-def _lessons(classroom: Path) -> dict[str, Lesson]:
+def _prepare(classroom: Path) -> None:
     unfinished = classroom / ".unfinished"
     if unfinished.exists() or not (classroom / "gradebook.db").exists():
         from course.commands.classroom import make_classroom
@@ -101,8 +123,13 @@ def _lessons(classroom: Path) -> dict[str, Lesson]:
         unfinished.touch()
         make_classroom(classroom)
         unfinished.unlink()
-    lessons = {}
-    for stem, points in standing.points(classroom).items():
+    for note in migrate(classroom):
+        print(note)
+
+
+def _lessons(record: Record) -> dict[str, Lesson]:
+    classroom, lessons = record.classroom, {}
+    for stem, points in sheets.points(record.db).items():
         paths = [classroom / folder / stem / f"{stem}.ipynb" for folder in ("source", "release")]
         if not all(path.is_file() for path in paths):
             raise Refusal(f"{classroom} lacks the source or release of {stem}. Run `course classroom` again.")

@@ -1,4 +1,4 @@
-"""The gradebook that Canvas, Moodle or Blackboard exports: its students, its columns, and a filled copy."""
+"""The gradebook that an LMS exports: its students, its columns, and a filled copy."""
 
 import re
 from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
@@ -7,18 +7,15 @@ from pathlib import Path
 
 import pandas as pd
 
-from course.terminal import Refusal
-from helpers.files.tables import NoHeader, Rows, Table, TableError, Text, plain, read_table
+from course.lms.class_list import BLACKBOARD_COLUMN, Row, gradebook_header, lms_of, read_csv, students
+from course.lms.sender import BRIGHTSPACE, CANVAS, MOODLE
+from helpers.files.tables import Table, Text, plain
 from helpers.files.typed_numbers import decimal_marks, read_number
-from helpers.files.workbooks import is_workbook
 
-CANVAS, MOODLE, BLACKBOARD = "Canvas", "Moodle", "Blackboard"
 CANVAS_COLUMN = re.compile(r"(?P<title>.*?)\s*\((?P<id>\d+)\)", re.S)
-BLACKBOARD_COLUMN = re.compile(r"(?P<title>.*?)\s*(?:\[(?P<details>[^\[]*)\])?\s*\|\s*(?P<id>\d+)", re.S)
-PARTICIPANT = re.compile(r"[^\W\d][^\d,;\t|]*(\d+)")  # "Participant 17", in the instructor's language
+BRIGHTSPACE_COLUMN = re.compile(r"(?P<title>.*?) Points Grade(?: <(?P<details>.*)>)?", re.S)
 QUOTED = r'"[^"]*(?:""[^"]*)*"'
 BYTE_ORDER_MARKS = {BOM_UTF8: "utf_8", BOM_UTF16_LE: "utf_16_le", BOM_UTF16_BE: "utf_16_be"}
-NAMES = ["student", "full name", "last name", "lastname", "first name", "firstname"]
 
 
 @dataclass(frozen=True)
@@ -35,13 +32,12 @@ class Column:
 
 @dataclass(frozen=True)
 class Gradebook:
-    """`students` and `names` are indexed by row number, like `table.cells`."""
+    """`students` are indexed by row number, like `table.cells`."""
 
     lms: str
     table: Table
     text: Text
-    students: pd.Series
-    names: pd.Series
+    students: dict[int, Row]
     columns: list[Column]
     decimal: str
     byte_order_mark: bytes
@@ -72,44 +68,17 @@ class Gradebook:
 
 def read_gradebook(path: Path, *, encoding: str | None, id_column: str | None) -> Gradebook:
     """Read `path`, and tell from its header which LMS made it."""
-    if is_workbook(path):
-        raise Refusal(f"{path.name} is a workbook or a zip. Give the CSV file that your LMS exported.")
-    try:
-        table = read_table(path, _find_header, encoding=encoding)
-    except NoHeader as problem:
-        raise Refusal(
-            f"{problem} Expected a Canvas gradebook (Student, ID, ...), a Moodle grading worksheet "
-            "(Identifier, ..., Grade) or a Blackboard download (Username, and columns ending in |123)."
-        ) from None
-    except TableError as problem:
-        raise Refusal(str(problem)) from None
+    table = read_csv(path, gradebook_header, encoding)
     assert table.text is not None
-    header, cells = [plain(name) for name in table.header], table.cells.astype(str)
-    lms = _lms(table.header) or MOODLE
-
-    wanted = plain(id_column or {CANVAS: "id", MOODLE: "identifier", BLACKBOARD: "username"}[lms])
-    if header.count(wanted) == 1:
-        students = cells[header.index(wanted)]
-    elif lms == MOODLE and not id_column:
-        students = cells[next(at for at, name in enumerate(header) if name)]
-    else:
-        raise Refusal(
-            f"{path.name} needs one column {wanted!r}, and has {table.header[:8]}. "
-            "Name the one that holds the students' ids with --id-column."
-        )
-    if lms == MOODLE and not id_column:
-        students = students.map(lambda text: match[1] if (match := PARTICIPANT.fullmatch(text)) else "")
-    students = students[students != ""]
-    if students.empty:
-        raise Refusal(f"{path.name} lists no students.")
-
-    named = [at for at, name in enumerate(header) if name in NAMES]
-    names = pd.Series([" ".join(row) for row in cells[named].to_numpy()], cells.index)
+    lms, cells = lms_of(table.header) or MOODLE, table.cells.astype(str)
+    listed = students(table, lms, id_column)
     decimal = "," if table.text.separator == ";" else "."
     if lms == MOODLE:
-        columns = _moodle_columns(table.header, cells.loc[students.index], decimal)
+        columns = _moodle_columns(table.header, cells.loc[list(listed)], decimal)
     elif lms == CANVAS:
         columns = _canvas_columns(table.header, cells, decimal)
+    elif lms == BRIGHTSPACE:
+        columns = _brightspace_columns(table.header)
     else:
         columns = _blackboard_columns(table.header, decimal)
     # Marks are written as the file's own are, if it has any. Left of them, a section may be called "1,2".
@@ -118,28 +87,7 @@ def read_gradebook(path: Path, *, encoding: str | None, id_column: str | None) -
     if len(marks := decimal_marks(figures.to_numpy().ravel())) == 1:
         decimal = min(marks)
     byte_order_mark = next(filter(path.read_bytes().startswith, BYTE_ORDER_MARKS), b"")
-    return Gradebook(lms, table, table.text, students, names, columns, decimal, byte_order_mark)
-
-
-def _lms(header: list[str]) -> str | None:
-    names = set(map(plain, header))
-    if "id" in names and names & {"student", "lastname"}:
-        return CANVAS
-    if len(header) > 1 and any(BLACKBOARD_COLUMN.fullmatch(name) for name in header):
-        return BLACKBOARD
-    return MOODLE if {"identifier", "grade"} <= names else None
-
-
-def _find_header(rows: Rows) -> int | None:
-    filled = [(at, [cell for cell in row if cell]) for at, row in enumerate(rows) if any(row)]
-    for at, cells in filled:
-        # A Blackboard header split at the wrong separator still ends in |123, but has no rows to match.
-        if _lms(cells) and not any(re.search("[;\t]", cell) for cell in cells[:1]):
-            return at
-    for (at, cells), (_, below) in zip(filled, filled[1:], strict=False):  # Moodle, in another language
-        if len(cells) >= len(below) > 3 and PARTICIPANT.fullmatch(below[0]):
-            return at
-    return None
+    return Gradebook(lms, table, table.text, listed, columns, decimal, byte_order_mark)
 
 
 def _number(text: str, decimal: str) -> float | None:
@@ -170,6 +118,19 @@ def _blackboard_columns(header: list[str], decimal: str) -> list[Column]:
         shown = re.search("letter|text|complete" + ("" if points == 100 else "|percentage"), details)
         obstacle = f"is shown as {shown[0]!r}. Set its primary display to Score" if shown else ""
         columns.append(Column(at, name, match["title"], match["id"], points, obstacle))
+    return columns
+
+
+def _brightspace_columns(header: list[str]) -> list[Column]:
+    """As in `Lesson 1 Points Grade <Numeric MaxPoints:10 Weight:5>`."""
+    columns = []
+    for at, name in enumerate(header):
+        if match := BRIGHTSPACE_COLUMN.fullmatch(name):
+            details = match["details"] or "Numeric"
+            stated = re.search(r"MaxPoints:(\d+(?:[.,]\d+)?)", details)
+            points = float(stated[1].replace(",", ".")) if stated else None
+            obstacle = "" if details.startswith("Numeric") else "takes no number. Make it a Numeric item"
+            columns.append(Column(at, name, match["title"], "", points, obstacle))
     return columns
 
 

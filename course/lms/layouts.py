@@ -1,134 +1,100 @@
-"""Tell whose each file is, from the names that Canvas, Moodle and Blackboard give them."""
+"""Tell who sent each file of a download, from the names that the LMSs give them."""
 
-import os.path
 import re
-import sys
 from collections import defaultdict
+from collections.abc import Collection, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
-from pathlib import PurePosixPath
-from urllib.parse import quote
+from dataclasses import replace
+from datetime import datetime
 
-from course.lms.archive import Entry, Unreadable
+from course.lms import blackboard, canvas, folders, gradescope
+from course.lms.archive import Entry
+from course.lms.sender import BRIGHTSPACE, MOODLE, ONE_ASSIGNMENT, TEAMS, Claim, Sender
 
-CANVAS = re.compile(
-    r"(?:(?:LATE_)?anon_(?P<anonymous>[A-Za-z0-9]+)|(?P<name>.*?)_(?P<late>LATE_|late_)?(?P<id>[1-9]\d*))"
-    r"_(?:(?P<attachment>\d+)_(?P<file>.+)|(?:text|link)\.html)"
+MOODLE_ENTRY = re.compile(r"(?P<name>.*?)_(?P<id>\d+)_assignsubmission_(?:file|onlinetext)_?(?P<file>.*)")
+BRIGHTSPACE_ENTRY = re.compile(
+    r"(?P<id>\d+)-(?P<folder>\d+) - (?P<name>.+?) ?- (?P<time>[^-]*\d{4}[^-]*?)(?: - (?P<file>.+))?"
 )
-MOODLE = re.compile(r"(?P<name>.*?)_(?P<id>\d+)_assignsubmission_(?:file|onlinetext)_?(?P<file>.*)")
-BLACKBOARD = re.compile(r"(?P<label>.+?_.+?)_attempt_(?P<time>\d{4}(?:-\d\d){5})(?:\.txt|_(?P<file>.+))")
-RECEIPT = re.compile(r"[^:\n]+:\s*(?P<name>.*?)\s*\((?P<username>[^()\n]+)\)\s*$", re.MULTILINE)
-# What a folder's name can't hold, or Formgrader's pages, which don't escape it.
-UNSAFE = re.compile(r'[<>"/\\\x00-\x1f]|^\.+$' + (r"|[:|?*]|[. ]$" if sys.platform == "win32" else ""))
+BRIGHTSPACE_TIMES = ("%b %d, %Y %I%M %p", "%d %B, %Y %I%M %p", "%d %B %Y %I%M %p", "%d %B %Y %H%M")
 
 
-@dataclass(frozen=True)
-class Sender:
-    """Who handed in a file, and what they called it. A later attempt sorts after an earlier one."""
-
-    student: str
-    file: str
-    lms: str = "folder"
-    name: str = ""
-    attempt: str = ""
-    late: bool = False
-    receipt: bool = False
-
-
-def senders(entries: list[Entry], wrapper: str) -> dict[Entry, Sender]:
+def senders(entries: list[Entry], wrapper: str, lessons: Collection[str]) -> dict[Entry, Sender]:
     """The sender of each entry that has one. `wrapper` is a zip's own name, or "" for a folder."""
-    wrapping = _wrapping(entries, wrapper)
-    top = len(wrapping)
-    canvas_folders, users = _canvas_folders(entries, top), _blackboard_users(entries)
-
-    def from_lms(parts: tuple[str, ...]) -> Sender | None:
-        for depth, part in enumerate(parts):
-            inner = parts[-1] if depth + 1 < len(parts) else ""
-            if found := MOODLE.fullmatch(part):
-                return Sender(found["id"], inner or found["file"], "moodle", found["name"])
-            if found := BLACKBOARD.fullmatch(part):
-                username, name = users[found["label"]]
-                file, receipt = inner or found["file"] or part, not found["file"]
-                return Sender(_safe(username), file, "blackboard", name, found["time"], receipt=receipt)
-            if parts[:depth] in canvas_folders and (found := _canvas(parts, depth)):
-                student = found["id"] or f"anon_{found['anonymous']}"
-                late = bool(found["late"]) or part.startswith("LATE_anon_")
-                file, attempt = inner or found["file"] or part, (found["attachment"] or "").zfill(20)
-                return Sender(student, file, "canvas", found["name"] or "", attempt, late)
-        return None
-
-    named = {entry: sender for entry in entries if (sender := from_lms(entry.parts))}
-    loose_files_count = not named and all(len(entry.parts) <= top + 1 for entry in entries)
-    for entry in entries:
-        if entry in named or entry.parts[:top] != wrapping:
-            continue
-        owner, *below = entry.parts[top:]
-        if below:
-            named[entry] = Sender(_safe(re.sub(r"(?i)(?<=.)\.zip$", "", owner)), below[-1] or owner)
-        elif owner.lower().endswith(".zip") or (loose_files_count and owner.lower().endswith(".ipynb")):
-            named[entry] = Sender(_safe(PurePosixPath(owner).stem), owner)
-    return named
-
-
-def _safe(student: str) -> str:
-    return UNSAFE.sub(lambda unsafe: quote(unsafe[0], safe="").replace(".", "%2E"), student)
-
-
-def _wrapping(entries: list[Entry], wrapper: str) -> tuple[str, ...]:
-    """The folders that merely wrap the class, as zipping a folder of students' folders leaves one."""
-    wrapping: tuple[str, ...] = ()
-    paths = [entry.parts for entry in entries]
-    while True:
-        paths = [parts for parts in paths if parts[1:] or parts[0].lower().endswith((".ipynb", ".zip"))]
-        if len({parts[0] for parts in paths}) != 1 or not all(parts[1:] for parts in paths):
-            return wrapping
-        top, paths = paths[0][0], [parts[1:] for parts in paths]
-        is_zip, inside = top.lower().endswith(".zip"), {parts[0] for parts in paths}
-        # A notebook straight inside makes it a student's own folder.
-        if any(name.lower().endswith(".ipynb") and not CANVAS.fullmatch(name) for name in inside):
-            return wrapping
-        if not (is_zip or wrapper and (top == wrapper or len(inside) > 1)):
-            return wrapping
-        wrapping, wrapper = (*wrapping, top), PurePosixPath(top).stem
-
-
-def _canvas(parts: tuple[str, ...], depth: int) -> re.Match[str] | None:
-    is_file = depth + 1 == len(parts) or parts[depth].lower().endswith(".zip")
-    return CANVAS.fullmatch(parts[depth]) if is_file else None
-
-
-def _canvas_folders(entries: list[Entry], top: int) -> set[tuple[str, ...]]:
-    """Where Canvas's names are believed. A student's own `hw_1_2_final.ipynb` has the same shape."""
-    people: dict[tuple[str, ...], set[tuple[str, str]]] = defaultdict(set)
-    for entry in entries:
-        for depth in range(len(entry.parts)):
-            if found := _canvas(entry.parts, depth):
-                people[entry.parts[:depth]].add((found["name"] or found["anonymous"], found["id"]))
-    classes = [
-        there
-        for folder, there in people.items()
-        if len(folder) <= top or min(len(set(column)) for column in zip(*there, strict=True)) > 1
+    above = folders.wrapping(entries, wrapper)
+    readings = [
+        read(entries) for read in (gradescope.senders, _moodle, _brightspace, _teams, blackboard.senders)
     ]
-    known = set().union(*classes)
-    return {folder for folder, there in people.items() if there & known}
+    sent: dict[Entry, Sender] = {}
+    for reading in (*readings, canvas.senders(entries, len(above), lessons)):
+        for entry, sender in reading.items():
+            # The outermost name is the LMS's. Inside it, a student's own files may be called anything.
+            if entry not in sent or sender.depth < sent[entry].depth:
+                sent[entry] = sender
+    left = [entry for entry in entries if entry not in sent]
+    return sent | folders.senders(left, above, lessons, alone=not sent)
 
 
-def _blackboard_users(entries: list[Entry]) -> dict[str, tuple[str, str]]:
-    """The username and name behind each `<assignment>_<username>`, either of which may hold underscores."""
-    labels, users = set(), {}
+def _matches(entries: list[Entry], pattern: re.Pattern[str]) -> Iterator[tuple[Entry, re.Match[str], Sender]]:
+    """The entries with such a name in their path, and senders that lack only their claims."""
     for entry in entries:
-        for found in filter(None, map(BLACKBOARD.fullmatch, entry.parts)):
-            labels.add(found["label"])
-            if not found["file"]:
-                with suppress(Unreadable):
-                    receipt = RECEIPT.match(entry.read()[:1000].decode(errors="replace"))
-                    if receipt and found["label"].endswith("_" + receipt["username"]):
-                        users[found["label"]] = receipt["username"], receipt["name"]
-    titles = {label.removesuffix(username) for label, (username, _) in users.items()}
-    for label in labels - users.keys():
-        title = max((title for title in titles if label.startswith(title)), key=len, default="")
-        if not title:  # what the class's labels share is the assignment's title
-            shared = os.path.commonprefix([one for one in labels if one.split("_")[0] == label.split("_")[0]])
-            title = shared[: shared.rfind("_") + 1]
-        users[label] = label.removeprefix(title), ""
-    return users
+        for depth, part in enumerate(entry.parts):
+            if found := pattern.fullmatch(part):
+                file = entry.parts[-1] if entry.parts[depth + 1 :] else found["file"]
+                yield (
+                    entry,
+                    found,
+                    Sender((), file or part, "/".join(("", *entry.parts[:depth], "")), depth=depth),
+                )
+                break
+
+
+def _moodle(entries: list[Entry]) -> dict[Entry, Sender]:
+    sent = {
+        entry: replace(sender, claims=(Claim(MOODLE, found["id"], found["name"], ONE_ASSIGNMENT),))
+        for entry, found, sender in _matches(entries, MOODLE_ENTRY)
+    }
+    claims = defaultdict(set)
+    for sender in sent.values():
+        claims[sender.assignment].add(sender.claims[0])
+    # With anonymous marking, everyone is called "Participant", in the instructor's language.
+    anonymous = {
+        place
+        for place, there in claims.items()
+        if (names := {claim.name for claim in there}) == {"Participant"} or len(names) == 1 and len(there) > 2
+    }
+    for entry, sender in sent.items():
+        if sender.assignment in anonymous:
+            sent[entry] = replace(sender, claims=(replace(sender.claims[0], name=""),))
+    return sent
+
+
+def _brightspace(entries: list[Entry]) -> dict[Entry, Sender]:
+    sent = {}
+    for entry, found, sender in _matches(entries, BRIGHTSPACE_ENTRY):
+        claim, folder = Claim(BRIGHTSPACE, found["id"], found["name"]), sender.assignment + found["folder"]
+        sent[entry] = replace(sender, claims=(claim,), assignment=folder, handed_in=_time(found["time"]))
+    indexes = {sender.assignment.rpartition("/")[0] + "/index.html" for sender in sent.values()}
+    index = Sender((), "index.html", not_work="Brightspace's list of submissions")
+    return sent | {entry: index for entry in entries if f"/{entry.path}" in indexes}
+
+
+def _time(text: str) -> str:
+    """Brightspace writes 9:05 as 905, and 1:05 as 105, which would otherwise be read as 10:05."""
+    padded = re.sub(r" (\d{3})( [AP]M)?$", r" 0\1\2", " ".join(text.split()))
+    for form in BRIGHTSPACE_TIMES:
+        with suppress(ValueError):
+            return datetime.strptime(padded, form).isoformat()
+    return ""
+
+
+def _teams(entries: list[Entry]) -> dict[Entry, Sender]:
+    """`Submitted files/<name>/<assignment>/Version <n>/<file>`, beside the `Working files` not handed in."""
+    sent = {}
+    for entry in entries:
+        if found := re.search(r"(?:^|/)Submitted files/([^/]+)/([^/]+)/(?:Version (\d+)/)?", entry.path):
+            name, assignment, version = found.groups("0")
+            claim, depth = Claim(TEAMS, name=name), entry.parts.index("Submitted files")
+            sent[entry] = Sender((claim,), entry.parts[-1], f"/{assignment}", int(version), depth=depth)
+    draft = Sender((), "", not_work="one of Teams' working files, which were not handed in")
+    drafts = [entry for entry in entries if "Working files" in entry.parts[:-3]]
+    return {entry: replace(draft, depth=entry.parts.index("Working files")) for entry in drafts} | sent

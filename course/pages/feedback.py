@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from course.notebooks.outcomes import NOT_STARTED, RIGHT, STOPPED
+from course.notebooks.outcomes import FOR_A_PERSON, NOT_STARTED, RIGHT, STOPPED
 from course.pages.notebooks import Titles, answers
 from course.pages.rendering import render
+from course.record.sheets import in_order
 from course.record.standing import NOT_GRADED, Mark, Submission
 
 
@@ -22,17 +23,17 @@ class Line:
 def line_for(mark: Mark) -> Line:
     """What to say of a mark. Where a person has changed a test's score, the person's word stands."""
     if mark.score is None:
-        return Line(mark, "waiting", "Not marked yet")
+        return Line(mark, "waiting", "Not marked yet", mark.outcome.message)
     if mark.review:
-        return Line(mark, "waiting", "To be confirmed", "Your answer changed after this was marked.")
+        return Line(mark, "waiting", "To be confirmed", "Your marker has yet to confirm this mark.")
     full, verdict = mark.score >= mark.points, mark.outcome.verdict
     tone = "right" if full else "wrong"
-    if mark.manual:
+    if mark.manual or verdict == FOR_A_PERSON:
         return Line(mark, "right" if full else "waiting", "Marked by hand")
     if not verdict:  # stock nbgrader keeps no diagnosis
-        return Line(mark, tone, "Right" if full else "Not right")
-    if mark.points and full != (verdict == RIGHT):
-        return Line(mark, tone, "Changed by your marker")
+        return Line(mark, tone, "Right" if full else "Partly right" if mark.score else "Not right")
+    if mark.score != (mark.points if verdict == RIGHT else 0):
+        return Line(mark, "right" if full else "waiting", "Changed by your marker")
     if verdict == RIGHT:
         return Line(mark, "right", "Right", mark.outcome.message)
     if verdict == NOT_STARTED:
@@ -45,14 +46,19 @@ def feedback_page(classroom: Path, work: list[Submission], titles: dict[str, Tit
     lessons = []
     for submission in work:
         lines = [] if submission.status == NOT_GRADED else list(map(line_for, submission.marks))
-        shown = {line.mark.exercise for line in lines if _worth_showing(line)}
+        commented = submission.comments.keys() | submission.earlier_comments.keys()
+        unmarked = sorted(
+            commented - {line.mark.exercise for line in lines}, key=lambda name: in_order(f"-{name}")
+        )
+        shown = {line.mark.exercise for line in lines if _worth_showing(line)} | submission.comments.keys()
         written = answers(classroom, submission.student, submission.lesson) if shown else {}
-        lessons.append((submission, lines, {name: text for name, text in written.items() if name in shown}))
-    name = next((submission.name for submission in work if submission.name), work[0].student)
-    return render("feedback.html", name=name, lessons=lessons, titles=titles)
+        lessons.append(
+            (submission, lines, unmarked, {name: written[name] for name in shown & written.keys()})
+        )
+    return render("feedback.html", name=work[0].name or work[0].student, lessons=lessons, titles=titles)
 
 
 def _worth_showing(line: Line) -> bool:
     """Whether the student would want their answer beside this line."""
     mark = line.mark
-    return mark.manual or bool(mark.comment) or (line.tone != "right" and mark.outcome.verdict != NOT_STARTED)
+    return mark.manual or (line.tone != "right" and mark.outcome.verdict != NOT_STARTED)

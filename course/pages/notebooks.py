@@ -30,7 +30,7 @@ def answers(classroom: Path, student: str, lesson: str) -> dict[str, str]:
     found = {}
     for cell in _cells(classroom / "autograded" / student / lesson / f"{lesson}.ipynb"):
         name = cell["metadata"].get("nbgrader", {}).get("grade_id", "")
-        if kind_of(name) in WORK:
+        if kind_of(name) in (*WORK, "practice"):
             source = "".join(cell["source"]).removeprefix(f"# Exercise {exercise_of(name)}\n")
             found[exercise_of(name)] = source[:LONGEST_ANSWER] + "\n..." * (len(source) > LONGEST_ANSWER)
     return found

@@ -1,6 +1,7 @@
 """The class as a whole: what awaits the instructor, what to teach again, and how each exercise went."""
 
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import mean
 
@@ -8,11 +9,13 @@ from course.notebooks.outcomes import NOT_STARTED, STOPPED
 from course.pages.feedback import line_for
 from course.pages.notebooks import Titles
 from course.pages.rendering import render
-from course.record.standing import GRADED, NEEDS_MARKING, NOT_GRADED, Mark, Submission
+from course.record.ids import called
+from course.record.standing import GRADED, NEEDS_MARKING, NOT_GRADED, Mark, Submission, absent
+from course.record.store import Record
+from course.record.waiting import held_files, waiting_for
 
 # Diagnoses that any exercise can give. They say that the code went wrong, not which idea did.
 SLIPS = {"other", "error", "shape", "no-return", "not-a-function", "changes-input"}
-MOST_TO_TEACH = 8
 
 
 @dataclass(frozen=True)
@@ -45,22 +48,28 @@ class LessonReport:
     handed_in: list[Submission]
     graded: list[Submission]
     tallies: list[Tally]
+    absent: list[str]
 
     @property
-    def to_mark(self) -> list[Submission]:
-        return [submission for submission in self.handed_in if submission.status == NEEDS_MARKING]
+    def waiting(self) -> dict[str, list[Submission]]:
+        return waiting_for(self.handed_in)
 
     @property
-    def mean(self) -> float:
-        return mean(submission.score(manual=False) or 0 for submission in self.graded)
+    def mean(self) -> float | None:
+        scores = [
+            score for submission in self.graded if (score := submission.score(manual=False)) is not None
+        ]
+        return mean(scores) if scores else None
 
 
-def lesson_report(stem: str, handed_in: list[Submission]) -> LessonReport:
+def lesson_report(stem: str, handed_in: list[Submission], absent: Sequence[str] = ()) -> LessonReport:
     """A submission that was not graded counts towards nothing: it is no zero."""
     graded = [submission for submission in handed_in if submission.status in (GRADED, NEEDS_MARKING)]
     names = [submission.name or submission.student for submission in graded]
     by_exercise = zip(*(submission.marks for submission in graded), strict=True)
-    return LessonReport(stem, handed_in, graded, [_tally(marks, names) for marks in by_exercise])
+    return LessonReport(
+        stem, handed_in, graded, [_tally(marks, names) for marks in by_exercise], list(absent)
+    )
 
 
 def _tally(marks: tuple[Mark, ...], names: list[str]) -> Tally:
@@ -102,18 +111,24 @@ def to_teach_again(lessons: list[LessonReport]) -> list[tuple[str, Misconception
         for found in tally.misconceptions
         if not found.is_slip and len(found.students) > 1
     ]
-    return sorted(shared, key=lambda pair: -len(pair[1].students) / pair[1].out_of)[:MOST_TO_TEACH]
+    return sorted(shared, key=lambda pair: -len(pair[1].students) / pair[1].out_of)
 
 
-def report_page(everyone: list[Submission], titles: dict[str, Titles]) -> str:
+def report_page(record: Record, everyone: list[Submission], titles: dict[str, Titles]) -> str:
     by_lesson = defaultdict(list)
     for submission in everyone:
         by_lesson[submission.lesson].append(submission)
-    lessons = [lesson_report(stem, handed_in) for stem, handed_in in by_lesson.items() if stem]
+    lessons = [
+        lesson_report(stem, handed_in, [called(record.people[student]) for student in absent(record, stem)])
+        for stem, handed_in in by_lesson.items()
+        if stem
+    ]
     flagged = [submission for submission in everyone if submission.attention]
     return render(
         "report.html",
         flagged=sorted(flagged, key=lambda submission: submission.status != NOT_GRADED),
+        held=held_files(record),
+        changes=list(record.changes.values())[::-1],
         teach=to_teach_again(lessons),
         lessons=lessons,
         titles=titles,

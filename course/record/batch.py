@@ -1,134 +1,171 @@
-"""Grade what is new in a download, saving each submission as soon as it is done."""
+"""Keep a download's attempts, and run the notebooks that need it, saving each result as soon as it comes."""
 
-import hashlib
 import json
+import re
+import uuid
 from collections.abc import Iterator
-from contextlib import ExitStack
 from dataclasses import dataclass, replace
-from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from tqdm import tqdm
 
-from course.lms.archive import Unreadable
-from course.notebooks.files import write
-from course.notebooks.lesson import Lesson
-from course.notebooks.outcomes import sentence
+from course.lms.archive import Entry, Unreadable
+from course.lms.sender import FOLDER
+from course.notebooks.lesson import Lesson, plain
+from course.notebooks.outcomes import FOR_A_PERSON, Note, sentence
 from course.notebooks.reading import read_notebook
 from course.notebooks.rebuild import Rebuilt, rebuild
 from course.notebooks.term import marked_id, objection
-from course.record.intake import Handed, Intake
-from course.record.standing import Record, records
+from course.record import copies
+from course.record.facts import Attempt, Result, short_digest
+from course.record.intake import Intake
+from course.record.migration import STOCK, UNSEEN
+from course.record.store import Record, seat_key
 from course.running.kernels import Conditions
 from course.running.submission import Job, Run, job_for
-from course.running.workers import course_digest, run_all
+from course.running.workers import run_all
 from helpers.setting import unattended
 
-if TYPE_CHECKING:
-    from course.record.gradebook import Writer
+
+def keep(record: Record, intake: Intake, download: Path) -> tuple[dict[Entry, list[str]], set[str]]:
+    """Store the attempts. Returns each entry's, by id, and which of them are new."""
+    record.begin()
+    ids: dict[Entry, list[str]] = {}
+    known = set(record.attempts)
+    ours = download.resolve().is_relative_to(record.classroom.resolve() / "submitted")
+    for entry, attempts in intake.attempts.items():
+        for attempt in attempts:
+            if ours and (shown := _copy_of(record, attempt)):
+                ids[entry] = [shown]
+            elif term := record.past.get(attempt.id):
+                intake.ignored[entry] = f"it was handed in for an earlier term, {term}"
+            else:
+                if attempt.digest and not (path := copies.original(record.classroom, attempt)).exists():
+                    copies.save(path, entry.read())
+                record.attempts[attempt.id] = _merged(record.attempts.get(attempt.id), attempt)
+                ids.setdefault(entry, []).append(attempt.id)
+    record.db.commit()
+    return ids, record.attempts.keys() - known
+
+
+def _copy_of(record: Record, attempt: Attempt) -> str:
+    """The attempt of which this file in `submitted/` is only the grader's own copy."""
+    seat = record.seats.get(seat_key(attempt.last_seen.entry.partition("/")[0], attempt.lesson))
+    if not seat or (counted := record.attempts[seat.attempt]).digest != attempt.digest:
+        return ""
+    collected = attempt.handed_in and counted.claim.lms == FOLDER and counted.handed_in != attempt.handed_in
+    return "" if collected else seat.attempt
+
+
+def _merged(known: Attempt | None, attempt: Attempt) -> Attempt:
+    """A download that is graded again, even as a fresh copy, is no newer than it was."""
+    seen = {
+        download: sighting
+        for download, sighting in (known.seen if known else {}).items()
+        if download != UNSEEN
+    }
+    for download, sighting in attempt.seen.items():
+        earlier = seen.get(download, sighting)
+        seen[download] = replace(
+            sighting, saved=min(sighting.saved, earlier.saved), fetched=min(sighting.fetched, earlier.fetched)
+        )
+    return replace(attempt, seen=seen)
+
+
+def tests_digest(lesson: Lesson) -> str:
+    """Changes when the instructor edits a test, but not when a release moves what it imports."""
+    return short_digest(
+        [plain(re.sub(r"(?m)^(?:from|import) .*", "", test)) for test in lesson.tests.values()]
+    )
 
 
 @dataclass
 class Batch:
-    classroom: Path
-    download: Path
+    record: Record
     lessons: dict[str, Lesson]
     conditions: Conditions
 
-    def __post_init__(self) -> None:
-        self.earlier = records(self.classroom)
-        self.cleanup = ExitStack()
+    def grade(self, asked: set[str], workers: int, scheduler: str | None, force: bool) -> set[str]:
+        """Run what is due among the attempts `asked` for, and any other that has no result or a stale one.
 
-    @cached_property
-    def gradebook(self) -> "Writer":
-        from course.record.gradebook import Writer  # nbgrader is imported while the first kernels start
+        Returns the notebooks whose results changed.
+        """
+        self.tests = {stem: tests_digest(lesson) for stem, lesson in self.lessons.items()}
+        self.changed: set[str] = set()
+        attempts = sorted(self.record.attempts.values(), key=lambda one: (one.lesson, one.last_seen.entry))
+        due = {one.notebook: one for one in attempts if self._is_due(one, one.id in asked, force)}
+        if due:
+            hidden = unattended() or None  # None leaves it to whether there is a terminal
+            with (
+                tqdm(total=len(due), unit="notebook", disable=hidden) as bar,
+                run_all(self._jobs(list(due.values()), bar), self.conditions, workers, scheduler) as results,
+            ):
+                for (attempt, rebuilt), run in results:
+                    self._save(attempt, self._result(attempt, rebuilt, run))
+                    bar.update()
+        return self.changed
 
-        return self.cleanup.enter_context(Writer(self.classroom))
-
-    def grade(self, intake: Intake, workers: int, scheduler: str | None, force: bool) -> int:
-        """Returns how many submissions were new or changed."""
-        with self.cleanup:
-            fresh = [pair for pair in intake.chosen if self._is_fresh(*pair, intake, force)]
-            if fresh:
-                hidden = unattended() or None  # None leaves it to whether there is a terminal
-                bar = self.cleanup.enter_context(tqdm(total=len(fresh), unit="notebook", disable=hidden))
-                with run_all(self._jobs(fresh, bar), self.conditions, workers, scheduler) as results:
-                    _ = self.gradebook
-                    for (record, rebuilt), run in results:
-                        self._finish(record, rebuilt, run)
-                        bar.update()
-            placed = {record.student for _, record in fresh if record.lesson}
-            placed -= {record.student for _, record in intake.chosen if not record.lesson}
-            for student in placed:
-                if (student, "") in self.earlier:
-                    self.gradebook.forget_unplaced(student)
-        return len(fresh)
-
-    def _is_fresh(self, file: Handed, record: Record, intake: Intake, force: bool) -> bool:
-        lesson = "" if record.reason else self.lessons[record.lesson].digest + course_digest()
-        record.digest = hashlib.sha256(f"{file.digest}{record.reason}{lesson}".encode()).hexdigest()
-        if not (earlier := self.earlier.get((record.student, record.lesson))):
-            return True
-        if record.lms == earlier.lms and record.attempt < earlier.attempt and not force:
-            intake.fates[file.entry] = record.student, "ignored: a later attempt has been graded"
+    def _is_due(self, attempt: Attempt, asked: bool, force: bool) -> bool:
+        if attempt.fault or attempt.lesson not in self.lessons:
             return False
-        if force or earlier.digest != record.digest or earlier.stopped_by not in ("", self._limits()):
+        if not (result := self.record.results.get(attempt.notebook)):
             return True
-        if not earlier.reason and not self._path("autograded", record).exists():
+        if not copies.original(self.record.classroom, attempt).exists():
+            return False
+        if result.tests not in ("", STOCK, self.tests[attempt.lesson]):
             return True
-        same = replace(earlier, name=record.name, attempt=record.attempt, file_notes=record.file_notes)
-        if same != earlier:
-            self.gradebook.save_record(same)
-        return False
+        unfinished = result.reason or result.tests == STOCK or result.stopped_by not in ("", self._limits())
+        return asked and bool(force or unfinished)
 
     def _limits(self) -> str:
         return f"{self.conditions.seconds:g} s, {self.conditions.gigabytes:g} GB"
 
-    def _path(self, folder: str, record: Record) -> Path:
-        return self.classroom / folder / record.student / record.lesson / f"{record.lesson}.ipynb"
-
-    def _jobs(
-        self, fresh: list[tuple[Handed, Record]], bar: tqdm
-    ) -> Iterator[tuple[tuple[Record, Rebuilt], Job]]:
-        for file, record in fresh:
+    def _jobs(self, due: list[Attempt], bar: tqdm) -> Iterator[tuple[tuple[Attempt, Rebuilt], Job]]:
+        for attempt in due:
+            lesson = self.lessons[attempt.lesson]
             try:
-                if not record.reason:
-                    lesson, data = self.lessons[record.lesson], file.entry.read()
-                    notebook = read_notebook(data)
-                    if words := objection(notebook, lesson.master):
-                        record.reason = sentence(words)
-                    else:
-                        self._keep_original(record, data)
-                        rebuilt = rebuild(notebook, lesson)
-                        yield (record, rebuilt), job_for(rebuilt.cells, lesson)
-                        continue
-            except (Unreadable, OSError) as fault:
-                record.reason, record.digest = f"It could not be graded: {fault}.", ""
-            self._save_blank(record)
+                notebook = read_notebook(copies.original(self.record.classroom, attempt).read_bytes())
+                if not (words := objection(notebook, lesson.master)):
+                    rebuilt = rebuild(notebook, lesson)
+                    yield (attempt, rebuilt), job_for(rebuilt.cells, lesson)
+                    continue
+                self._save(attempt, Result(reason=sentence(words), refused=True))
+            except (Unreadable, FileNotFoundError) as fault:
+                self._save(attempt, Result(reason=f"It could not be graded: {fault}.", refused=True))
             bar.update()
 
-    def _keep_original(self, record: Record, data: bytes) -> None:
-        path = self._path("submitted", record)
-        if not path.resolve().is_relative_to(self.download.resolve()):  # as after `nbgrader collect`
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.unlink(missing_ok=True)  # nbgrader leaves files read-only
-            path.write_bytes(data)
+    def _result(self, attempt: Attempt, rebuilt: Rebuilt, run: Run) -> Result:
+        from course.record.sanitising import (
+            for_formgrader,
+        )  # slow to import, so after the kernels have started
 
-    def _save_blank(self, record: Record) -> None:
-        self.gradebook.save_scores(record, self.earlier.get((record.student, record.lesson)))
-        if record.lesson and (shown := self._path("autograded", record)).exists():
-            shown.unlink()
-
-    def _finish(self, record: Record, rebuilt: Rebuilt, run: Run) -> None:
-        from course.record.sanitising import for_formgrader
-
+        earlier = self.record.results.get(attempt.notebook, Result())
+        if run.reason and earlier.outcomes:  # a broken worker takes no mark away, and the next run tries again
+            note = Note(f"{run.reason} Its earlier result stands.", urgent=True)
+            return replace(earlier, notes=list(dict.fromkeys([*earlier.notes, note])), tests="to be run again")
         if run.reason:
-            record.reason, record.digest = run.reason, ""  # the next run tries again
-            return self._save_blank(record)
-        shown = for_formgrader(rebuilt.cells, run.outputs, self.lessons[record.lesson])
-        write(self._path("autograded", record), json.dumps(shown, indent=1))
-        record.notes, record.answers = rebuilt.notes + run.notes, rebuilt.answers
-        record.outcomes, record.marked_id = run.outcomes, marked_id(shown)
-        record.stopped_by = self._limits() if run.stopped else ""
-        return self.gradebook.save_scores(record, self.earlier.get((record.student, record.lesson)))
+            return Result(reason=run.reason)
+        shown = for_formgrader(rebuilt.cells, run.outputs, self.lessons[attempt.lesson])
+        copies.save(copies.graded(self.record.classroom, attempt), json.dumps(shown, indent=1).encode())
+        outcomes = {
+            cell: earlier.outcomes.get(cell, outcome) if outcome.verdict == FOR_A_PERSON else outcome
+            for cell, outcome in run.outcomes.items()
+        }
+        unmarked = {
+            cell.name: short_digest(plain(cell.source)) for cell in rebuilt.cells if cell.kind == "practice"
+        }
+        return Result(
+            outcomes,
+            rebuilt.answers | unmarked,
+            rebuilt.notes + run.notes,
+            marked_id(shown),
+            tests=self.tests[attempt.lesson],
+            stopped_by=self._limits() if run.stopped else "",
+            run=uuid.uuid4().hex[:8],
+        )
+
+    def _save(self, attempt: Attempt, result: Result) -> None:
+        if result != self.record.results.get(attempt.notebook):
+            self.changed.add(attempt.notebook)
+            self.record.results[attempt.notebook] = result
+            self.record.db.commit()

@@ -1,25 +1,29 @@
-"""Decide which file counts for each student and lesson, and say what became of every other."""
+"""Turn a download's files into attempts. Nothing here depends on what has been graded before."""
 
-import hashlib
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
+from collections.abc import Collection
 from dataclasses import dataclass, replace
-from datetime import timedelta
+from pathlib import Path
 
 from course.lms.archive import Entry, Unreadable
-from course.lms.layouts import Sender, senders
+from course.lms.layouts import senders
+from course.lms.names import lesson_named
+from course.lms.sender import FOLDER, ONE_ASSIGNMENT, Claim, Sender
 from course.notebooks.lesson import Lesson, recognise
 from course.notebooks.outcomes import Note
 from course.notebooks.reading import read_notebook
-from course.record.standing import Record
+from course.record.copies import digest
+from course.record.facts import OWN, SHARED, STRAY, Attempt, Sighting, short_digest
 
 COPY_NUMBER = re.compile(r"(?: ?\((\d+)\)|-(\d+))\.ipynb$", re.IGNORECASE)
-SAME_TIME = timedelta(minutes=1)  # files copied or downloaded together tell nothing by their times
+NOBODY = "its place in the download doesn't say whose it is"
+CROWD = 4  # so many notebooks of one lesson in a folder, each under another name, may be a class's
 
 
 @dataclass(frozen=True)
 class Handed:
-    """One file of one student. With a `fault` it can't be graded, and its `lesson` is a guess or ""."""
+    """One file. With a `fault` it can't be graded."""
 
     entry: Entry
     sender: Sender
@@ -36,128 +40,165 @@ class Handed:
 
 @dataclass(frozen=True)
 class Intake:
-    chosen: list[tuple[Handed, Record]]
-    fates: dict[Entry, tuple[str, str]]  # every entry's student, and what became of it
-    strays: list[Entry]
+    attempts: dict[Entry, list[Attempt]]  # one for each of a file's senders
+    ignored: dict[Entry, str]  # every other entry, and why
+    beside: dict[Entry, Entry]  # for those that came with an attempt, its entry
+    unclaimed: list[Entry]  # those of them that are nobody's, and no notebook
 
 
-def take_in(entries: list[Entry], wrapper: str, lessons: dict[str, Lesson]) -> Intake:
-    fates = dict.fromkeys(entries, ("", "ignored: a system file or a checkpoint"))
+def take_in(entries: list[Entry], download: Path, lessons: dict[str, Lesson]) -> Intake:
+    ignored = dict.fromkeys((entry for entry in entries if entry.litter), "a system file or a checkpoint")
     files = [entry for entry in entries if not entry.litter]
-    owners = senders(files, wrapper)
-    strays = [entry for entry in files if entry not in owners]
-    fates |= dict.fromkeys(strays, ("", "ignored: its name doesn't say whose it is"))
-    handed = [_examine(entry, sender, lessons) for entry, sender in owners.items()]
-    in_batch = {file.lesson for file in handed if not file.fault}
-    by_student = defaultdict(list)
+    sent = senders(files, "" if download.is_dir() else download.stem, lessons)
+    handed, unclaimed = [], []
+    for entry in files:
+        sender = sent.get(entry) or Sender((Claim(FOLDER, entry.path, doubt=NOBODY),), entry.parts[-1])
+        if sender.not_work:
+            ignored[entry] = sender.not_work
+        elif (file := _examine(entry, sender, lessons)).fault and entry not in sent and not file.is_ipynb:
+            ignored[entry] = "its name doesn't say whose it is"
+            unclaimed.append(entry)
+        else:
+            handed.append(file)
+    handed = _without_crowds(handed)
+
+    key = short_digest(sorted((file.entry.path, file.digest) for file in handed))
+    newest = max((file.entry.saved for file in handed), default=None)
+    fetched = (newest.isoformat() if newest else "", download.stat().st_mtime)
+    assignments, attempts, beside = defaultdict(list), {}, {}
     for file in handed:
-        by_student[file.sender.student].append(file)
-        unused = "the LMS's receipt" if file.sender.receipt else f"it {file.fault}"
-        fates[file.entry] = file.sender.student, f"ignored: {unused}"
+        assignments[file.sender.assignment].append(file)
+    for title, together in assignments.items():
+        fits = _fits(together, title, download.name, lessons)
+        own = [lesson for lesson, fit in fits.items() if fit == OWN]
+        for theirs in _by_sender(together):
+            used, extras = _attempts_and_extras(theirs, own, lessons)
+            for file in extras:
+                beside[file.entry] = used[0].entry
+                ignored[file.entry] = "the LMS's receipt" if file.sender.receipt else f"it {file.fault}"
+            for file in used:
+                fit, entry, sender = (
+                    fits.get(file.lesson, STRAY if title and own else OWN),
+                    file.entry,
+                    file.sender,
+                )
+                notes = _remarks(file, extras)
+                seen = Sighting(
+                    download.name, entry.path, entry.saved.isoformat(), fetched, fit, sender.late, notes
+                )
+                scope = file.lesson if fit else max(own, default="")
+                attempts[entry] = [_attempt(file, claim, scope, {key: seen}) for claim in sender.claims]
+    return Intake(attempts, ignored, beside, unclaimed)
 
-    chosen = []
-    for student, theirs in by_student.items():
-        for lesson, rivals in _by_lesson(theirs, in_batch, lessons).items():
-            file, notes = _choose(rivals)
-            reason = f"{_shown(file)} {file.fault}." if file.fault else ""
-            for rival in rivals:
-                if not rival.fault:
-                    fates[rival.entry] = student, f"ignored: {_shown(file)} counts for {lesson}"
-            fates[file.entry] = student, f"not graded: it {file.fault}" if reason else f"counts for {lesson}"
-            sender = file.sender
-            name = next((other.sender.name for other in theirs if other.sender.name), "")
-            notes += _remarks(file, theirs, lesson)
-            chosen.append((file, Record(student, lesson, name, sender.lms, sender.attempt, notes, reason)))
-    return Intake(sorted(chosen, key=lambda pair: (pair[1].lesson, pair[1].student)), fates, strays)
 
-
-def _shown(file: Handed) -> str:
-    return f'"{file.sender.file}"'
+def _attempt(file: Handed, claim: Claim, scope: str, seen: dict[str, Sighting]) -> Attempt:
+    if claim.scope == ONE_ASSIGNMENT and scope:
+        claim = replace(claim, scope=scope)
+    sender = file.sender
+    return Attempt(
+        claim,
+        file.lesson,
+        sender.file,
+        file.digest,
+        sender.sequence,
+        sender.handed_in,
+        file.fault,
+        file.worked,
+        seen,
+    )
 
 
 def _examine(entry: Entry, sender: Sender, lessons: dict[str, Lesson]) -> Handed:
     if sender.receipt:
         return Handed(entry, sender, fault="is only the LMS's receipt: no notebook came with it")
+    kept = ""
     try:
-        data = entry.read()
+        kept = digest(data := entry.read())
         notebook = read_notebook(data)
     except Unreadable as fault:
-        return Handed(entry, sender, fault=str(fault))
+        return Handed(entry, sender, "", str(fault), kept)
     if not (found := recognise(notebook, lessons.values())):
-        return Handed(entry, sender, fault="has no exercise of this classroom's lessons")
+        return Handed(entry, sender, "", "has no exercise of this classroom's lessons", kept)
     lesson, *others = found
     named = [(lesson.identify(cell), cell) for cell in notebook.cells]
     worked = any(cell.source.strip() and not lesson.unchanged(name, cell) for name, cell in named)
     also = [one.stem for one in others if any(one.identify(cell) in one.work for cell in notebook.cells)]
-    return Handed(entry, sender, lesson.stem, "", hashlib.sha256(data).hexdigest(), worked, tuple(also))
+    return Handed(entry, sender, lesson.stem, "", kept, worked, tuple(also))
 
 
-def _by_lesson(
-    theirs: list[Handed], in_batch: set[str], lessons: dict[str, Lesson]
-) -> dict[str, list[Handed]]:
-    """A file that can't be read goes with the lesson in its name, or else with the batch's only lesson."""
-    rivals = defaultdict(list)
+def _by_sender(files: list[Handed]) -> list[list[Handed]]:
+    """The files that came together: from one sender and, where the LMS gives a time, at one time."""
+    together = defaultdict(list)
+    for file in files:
+        together[file.sender.claims, file.sender.handed_in].append(file)
+    return list(together.values())
+
+
+def _without_crowds(handed: list[Handed]) -> list[Handed]:
+    """A folder's name is a student's, unless it holds what looks like several students' work."""
+    notebooks = defaultdict(set)
+    for file in handed:
+        if file.worked and file.sender.claims[0].lms == FOLDER:
+            notebooks[file.sender.claims, file.lesson].add(COPY_NUMBER.sub(".ipynb", file.entry.path))
+    limit = CROWD if len({file.sender.claims for file in handed}) > 1 else 2
+    crowded = {claims for (claims, _), paths in notebooks.items() if len(paths) >= limit}
+
+    def doubted(file: Handed) -> Handed:
+        (claim,) = file.sender.claims
+        doubt = f'the folder "{claim.id}" has several notebooks of one lesson, and may hold a class\'s work'
+        return replace(file, sender=replace(file.sender, claims=(replace(claim, doubt=doubt),)))
+
+    return [doubted(file) if file.sender.claims in crowded else file for file in handed]
+
+
+def _fits(files: list[Handed], title: str, download: str, lessons: Collection[str]) -> dict[str, int]:
+    """The lessons that an assignment is for: those that most of its students worked on, or its title names.
+
+    Of several, the last is its own, since what students attach by mistake is earlier work.
+    """
+    readable = [file for file in files if not file.fault]
+    named = lesson_named(title, lessons) or lesson_named(download, lessons)
+    if not title:  # a plain folder may hold any lessons
+        return {file.lesson: SHARED if named not in ("", file.lesson) else OWN for file in readable}
+    worked = [file for file in readable if file.worked] or readable
+    votes = Counter(lesson for lesson, _ in {(file.lesson, file.sender.claims) for file in worked})
+    if named:
+        votes[named] += 2
+    common = [lesson for lesson, count in votes.items() if 2 * count > max(votes.values())]
+    own = named if named in common else max(common, default="")
+    return {lesson: OWN if lesson == own else SHARED for lesson in common}
+
+
+def _attempts_and_extras(
+    theirs: list[Handed], own: list[str], lessons: Collection[str]
+) -> tuple[list[Handed], list[Handed]]:
+    """A file that can't be read goes with the lesson in its name, or else with its assignment's."""
+    used, extras = [], []
     readable = {file.lesson for file in theirs if not file.fault}
     for file in theirs:
-        if file.fault:
-            named = [stem for stem in lessons if stem.lower() in file.sender.file.lower()]
-            guesses = named or list(in_batch)
-            lesson = guesses[0] if len(guesses) == 1 else ""
-            meant_as_one = file.is_ipynb or file.sender.file.lower().endswith(".zip") and file.entry.fault
-            if readable and not meant_as_one and (not named or lesson in readable):
-                continue  # an extra beside a notebook
-            file = replace(file, lesson=lesson)
-        rivals[file.lesson].append(file)
-    return rivals
+        named = lesson_named(file.sender.file, lessons)
+        meant_as_one = file.is_ipynb or file.sender.file.lower().endswith(".zip") and file.entry.fault
+        beside_a_notebook = readable and not meant_as_one and (not named or named in readable)
+        if not file.fault:
+            used.append(file)
+        elif beside_a_notebook or file.sender.receipt and not all(one.sender.receipt for one in theirs):
+            extras.append(file)
+        else:
+            used.append(replace(file, lesson=named or (own[0] if len(own) == 1 else "")))
+    return used, extras
 
 
-def _choose(rivals: list[Handed]) -> tuple[Handed, list[Note]]:
-    """The last attempt. Within it: readable, then worked on, then saved last, then numbered highest."""
-    # Canvas numbers each file, not each attempt, so there its order only settles a tie.
-    blackboard = any(file.sender.lms == "blackboard" for file in rivals)
-    last = max(file.sender.attempt for file in rivals)
-    best = [file for file in rivals if not blackboard or file.sender.attempt == last]
-    rank = {file: (not file.fault, file.worked, file.is_ipynb, not file.sender.receipt) for file in best}
-    best = [file for file in best if rank[file] == max(rank.values())]
-    best = [file for file in best if file.sender.attempt == max(other.sender.attempt for other in best)]
-    newest = max(file.entry.saved for file in best)
-    best = [file for file in best if newest - file.entry.saved < SAME_TIME]
-    chosen = max(best, key=lambda file: (_copy_number(file), file.entry.saved, file.entry.path))
-
-    notes = []
-    others = [file for file in rivals if file is not chosen and (file.is_ipynb or not file.fault)]
-    if others:
-        # Only the LMS's own order is sure.
-        doubt = any(
-            file.worked and file.digest != chosen.digest and file.sender.attempt >= chosen.sender.attempt
-            for file in others
-        )
-        notes.append(Note(f"Of {len(others) + 1} notebooks, {_shown(chosen)} was taken as the last.", doubt))
-    for file in others:
-        if file.fault:
-            notes.append(Note(f"{_shown(file)} {file.fault}.", file.sender.attempt >= chosen.sender.attempt))
-        elif chosen.fault:
-            notes.append(Note(f"An earlier attempt, {_shown(file)}, can be read.", urgent=True))
-    return chosen, notes
-
-
-def _copy_number(file: Handed) -> int:
-    found = COPY_NUMBER.search(file.sender.file)
-    return int(found[1] or found[2]) if found else 0
-
-
-def _remarks(file: Handed, theirs: list[Handed], lesson: str) -> list[Note]:
-    notes = [Note("Late, by the LMS's flag.")] * file.sender.late
+def _remarks(file: Handed, extras: list[Handed]) -> list[Note]:
     if file.fault:
-        return notes
-    if file.sender.file != f"{lesson}.ipynb":
-        notes.append(Note(f"{_shown(file)} was recognised by its content."))
+        return []
+    notes = []
+    if file.sender.file != f"{file.lesson}.ipynb":
+        notes.append(Note(f'"{file.sender.file}" was recognised by its content.'))
     if not file.worked:
         notes.append(Note("It is the lesson as it was handed out, with nothing added.", urgent=True))
     for other in file.other_lessons:
         notes.append(Note(f"It also has exercises of {other}, which were not graded from it.", urgent=True))
-    extras = [other for other in theirs if other.fault and not other.is_ipynb and not other.sender.receipt]
-    if extras:
-        listed = ", ".join(map(_shown, extras[:3])) + (f" and {len(extras) - 3} more" if extras[3:] else "")
+    if names := [f'"{extra.sender.file}"' for extra in extras if not extra.sender.receipt]:
+        listed = ", ".join(names[:3]) + (f" and {len(names) - 3} more" if names[3:] else "")
         notes.append(Note(f"Only the notebook was used, not {listed}."))
     return notes

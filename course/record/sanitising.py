@@ -3,6 +3,7 @@
 import copy
 import html
 import re
+import textwrap
 
 import nh3
 from nbconvert.filters.markdown_mistune import markdown2html_mistune
@@ -12,6 +13,7 @@ from course.notebooks.lesson import Lesson
 from course.notebooks.rebuild import Cell
 
 MAX_MARKDOWN = 2 * 10**6
+WIDTH = 90  # characters that fit across Formgrader's page
 MARKUP = re.compile(r"[<&]|\]\s*[(:]|```|~~~|\\(?:href|style|class|cssId|require|unicode)")
 PICTURE = re.compile(r"data:image/(?:png|jpeg);base64,[A-Za-z0-9+/=]*")
 BASE64 = re.compile(r"[A-Za-z0-9+/=\s]*")
@@ -42,10 +44,19 @@ def for_formgrader(cells: list[Cell], outputs: dict[int, list], lesson: Lesson) 
 def _markdown(source: str) -> str:
     if not MARKUP.search(source):
         return source
+    return _one_block(_rendered(source))
+
+
+def _rendered(source: str) -> str:
     try:
-        return _one_block(_cleaned(markdown2html_mistune(source[:MAX_MARKDOWN])))
+        return _cleaned(markdown2html_mistune(source[:MAX_MARKDOWN]))
     except Exception:  # whatever the renderer can't read is shown as typed
-        return _one_block(f"<pre>{html.escape(source)}</pre>")
+        return f"<pre>{html.escape(source)}</pre>"
+
+
+def _no_maths(markup: str) -> str:
+    """Or MathJax would take the words between two sums of money for a formula."""
+    return f'<div class="tex2jax_ignore mathjax_ignore">{markup}</div>'
 
 
 def _one_block(markup: str) -> str:
@@ -70,7 +81,8 @@ def _no_maths_commands(markup: str) -> str:
 
 def _output(output: dict) -> dict:
     if output["output_type"] == "error":
-        lines = [f"{output['name']}: {output['message']}"]
+        said = f"{output['name']}: {output['message']}"  # Formgrader wraps none of it
+        lines = [textwrap.fill(line, WIDTH, break_on_hyphens=False) for line in said.splitlines()]
         return {
             "output_type": "error",
             "ename": output["name"],
@@ -82,9 +94,9 @@ def _output(output: dict) -> dict:
     given = output["data"]
     data = {"text/plain": given.get("text/plain", "")}
     if "text/html" in given:
-        data["text/html"] = _cleaned(given["text/html"])
+        data["text/html"] = _no_maths(_cleaned(given["text/html"]))
     elif "text/markdown" in given:
-        data["text/markdown"] = _markdown(given["text/markdown"])
+        data["text/html"] = _no_maths(_rendered(given["text/markdown"]))
     for kind in ("image/png", "image/jpeg"):
         if kind in given and BASE64.fullmatch(given[kind]):
             data[kind] = given[kind]

@@ -1,69 +1,33 @@
-"""The grades as they now stand.
+"""The marks as they now stand: nbgrader's scores and comments, beside what the record knows of each."""
 
-Scores and comments are in nbgrader's own tables, where Formgrader edits them. What nbgrader has no column
-for is a `Record`, in one more table of the same database, so that both change in one transaction.
-"""
-
-import json
-import sqlite3
 from collections import defaultdict
-from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from course.notebooks.outcomes import Note, Outcome, exercise_of, sentence
+from course.notebooks.outcomes import FOR_A_PERSON, OLDER_COPY, RIGHT, Note, Outcome, exercise_of, sentence
 from course.notebooks.term import id_notes
-from course.terminal import Refusal
+from course.record import sheets
+from course.record.facts import Attempt, HandMark, Result, Seat
+from course.record.sheets import Sheet
+from course.record.store import Record, opened, seat_key
 
 if TYPE_CHECKING:
     import pandas as pd
 
 GRADED, NEEDS_MARKING, NOT_GRADED = "graded", "needs marking", "not graded"
-COLUMNS = ["student", "lesson", "status", "auto_score", "auto_max", "manual_score", "manual_max", "notes"]
-
-_SUBMITTED = """
-    JOIN base_cell AS cell ON cell.id = cell_id
-    JOIN submitted_notebook AS notebook ON notebook.id = entry.notebook_id
-    JOIN submitted_assignment AS submission ON submission.id = notebook.assignment_id
-    JOIN assignment ON assignment.id = submission.assignment_id"""
-_GRADES = f"""
-    SELECT student_id, assignment.name, cell.name, auto_score, manual_score, extra_credit, needs_manual_grade
-    FROM grade AS entry {_SUBMITTED}"""
-_COMMENTS = (
-    f"SELECT student_id, assignment.name, cell.name, manual_comment FROM comment AS entry {_SUBMITTED}"
-)
-_POINTS = """
-    SELECT assignment.name, cell.name, max_score FROM grade_cells JOIN base_cell AS cell USING (id)
-    JOIN notebook ON notebook.id = notebook_id JOIN assignment ON assignment.id = assignment_id"""
-
-
-@dataclass
-class Record:
-    """What `course grade` found for one student and lesson. With a `reason`, it was not graded."""
-
-    student: str
-    lesson: str
-    name: str = ""
-    lms: str = "folder"
-    attempt: str = ""
-    file_notes: list[Note] = field(default_factory=list)
-    reason: str = ""
-    notes: list[Note] = field(default_factory=list)
-    outcomes: dict[str, Outcome] = field(default_factory=dict)  # by test cell
-    answers: dict[str, str] = field(default_factory=dict)  # a digest of the work behind each marked cell
-    outdated: dict[str, float] = field(default_factory=dict)  # hand marks given to an earlier answer
-    marked_id: str = ""
-    digest: str = ""  # of all that decides the scores: while it holds, there is nothing to grade again
-    stopped_by: str = ""  # the limits, if any cell ran into them
-
-    @classmethod
-    def from_json(cls, text: str) -> "Record":
-        stored = json.loads(text)
-        stored["outcomes"] = {cell: Outcome(**outcome) for cell, outcome in stored["outcomes"].items()}
-        for notes in ("file_notes", "notes"):
-            stored[notes] = [Note(**note) for note in stored[notes]]
-        return cls(**stored)
+COLUMNS = [
+    "student",
+    "lesson",
+    "status",
+    "auto_score",
+    "auto_max",
+    "manual_score",
+    "manual_max",
+    "notes",
+    "name",
+]
+NOT_IN_COPY = Outcome(FOR_A_PERSON, OLDER_COPY, "This exercise was added after your notebook was graded.")
 
 
 @dataclass(frozen=True)
@@ -75,8 +39,7 @@ class Mark:
     points: float
     score: float | None
     outcome: Outcome
-    comment: str
-    review: bool  # marked by hand, but the answer has changed since
+    review: bool = False  # it awaits a person's confirmation
 
 
 @dataclass(frozen=True)
@@ -85,12 +48,20 @@ class Submission:
 
     student: str
     name: str
-    lms: str
     lesson: str
     status: str
     marks: list[Mark]
-    notes: list[str]
-    attention: list[str]
+    notes: list[str] = field(default_factory=list)
+    attention: list[str] = field(default_factory=list)
+    comments: dict[str, str] = field(default_factory=dict)  # by exercise, with marks or without
+    earlier_comments: dict[str, list[str]] = field(default_factory=dict)  # on attempts that don't count
+    penalty: float = 0
+    flagged: bool = False
+    attempt: Attempt | None = None  # None if only stock nbgrader knows of it
+
+    @property
+    def who(self) -> str:
+        return f"{self.student} ({self.name})" if self.name not in ("", self.student) else self.student
 
     def score(self, *, manual: bool) -> float | None:
         scores = [mark.score for mark in self.marks if mark.manual == manual]
@@ -100,97 +71,118 @@ class Submission:
     def points(self, *, manual: bool) -> float | None:
         return float(sum(mark.points for mark in self.marks if mark.manual == manual)) if self.marks else None
 
+    @property
+    def total(self) -> float:
+        """The marks given so far, less any penalty."""
+        return max(0, sum(mark.score or 0 for mark in self.marks) - self.penalty)
+
+    @property
+    def most(self) -> float:
+        return sum(mark.points for mark in self.marks)
+
     def row(self) -> tuple[str | float | None, ...]:
         """The values of COLUMNS."""
         auto = self.score(manual=False), self.points(manual=False)
         manual = self.score(manual=True), self.points(manual=True)
         notes = " ".join(dict.fromkeys(self.attention + self.notes))
-        return self.student, self.lesson, self.status, *auto, *manual, notes
-
-
-def in_order(cell: str) -> list[str]:
-    """A sort key that puts exercise 1.10 after 1.9, and a lettered one last."""
-    return [part.zfill(4) if part.isdigit() else part for part in exercise_of(cell).split(".")]
-
-
-def _select(classroom: Path, query: str) -> list[tuple]:
-    # Plain SQL, since importing nbgrader takes longer than the whole of `course export`.
-    if not (classroom / "gradebook.db").is_file():
-        raise Refusal(f"{classroom} has no gradebook.db. Run `course grade` first, or give --classroom.")
-    try:
-        with closing(sqlite3.connect(classroom / "gradebook.db", timeout=30)) as database:
-            return database.execute(query).fetchall()
-    except sqlite3.DatabaseError as error:
-        raise Refusal(f"{classroom / 'gradebook.db'} can't be read: {error}.") from error
-
-
-def records(classroom: Path) -> dict[tuple[str, str], Record]:
-    """Every stored record, by student and lesson."""
-    if not _select(classroom, "SELECT 1 FROM sqlite_master WHERE name = 'course_record'"):
-        return {}
-    stored = (Record.from_json(text) for (text,) in _select(classroom, "SELECT record FROM course_record"))
-    return {(record.student, record.lesson): record for record in stored}
-
-
-def points(classroom: Path) -> dict[str, dict[str, float]]:
-    """The points of each lesson's marked cells."""
-    lessons: dict[str, dict[str, float]] = defaultdict(dict)
-    for lesson, cell, most in sorted(_select(classroom, _POINTS), key=lambda row: in_order(row[1])):
-        lessons[lesson][cell] = most
-    return lessons
+        return self.student, self.lesson, self.status, *auto, *manual, notes, self.name
 
 
 def submissions(classroom: Path) -> list[Submission]:
-    """Every submission, by lesson and student, including any that stock nbgrader graded."""
-    found, cells = records(classroom), points(classroom)
-    grades, comments = {}, {}
-    for student, lesson, cell, *grade in _select(classroom, _GRADES):
-        found.setdefault((student, lesson), Record(student, lesson))
-        grades[student, lesson, cell] = grade
-    for student, lesson, cell, comment in _select(classroom, _COMMENTS):
-        comments[student, lesson, exercise_of(cell)] = comment or ""
+    """Every submission, by lesson and student, including any that only stock nbgrader has graded."""
+    with opened(classroom) as record:
+        return standing(record)
 
-    def mark(record: Record, cell: str) -> Mark:
-        key, exercise = (record.student, record.lesson), exercise_of(cell)
-        auto, by_hand, extra, flagged = grades.get((*key, cell), (None,) * 4)
-        score = auto if by_hand is None else by_hand
-        return Mark(
-            exercise,
-            manual=cell.startswith("manual-"),
-            points=cells[record.lesson][cell],
-            score=None if score is None or record.reason else score + (extra or 0),
-            outcome=record.outcomes.get(cell, Outcome()),
-            comment=comments.get((*key, exercise), ""),
-            review=bool(flagged) and by_hand is not None and by_hand == record.outdated.get(cell),
-        )
 
+def standing(record: Record) -> list[Submission]:
+    points, marked = sheets.points(record.db), sheets.read(record.db)
+    seats = {key: Seat(*key, attempt="", marking="") for key in marked}
+    seats |= {(seat.student, seat.lesson): seat for seat in record.seats.values()}
+    by_lesson = defaultdict(list)
+    for key in sorted(seats):
+        by_lesson[key[1]].append(seats[key])
     everyone = []
-    for lesson in sorted({lesson for _, lesson in found}):
-        handed_in = [found[key] for key in sorted(found) if key[1] == lesson]
-        shared = id_notes({record.student: record.marked_id for record in handed_in if record.marked_id})
-        for record in handed_in:
-            marks = [mark(record, cell) for cell in cells[lesson]]
-            everyone.append(_as_it_stands(record, marks, shared.get(record.student, "")))
+    for lesson, theirs in sorted(by_lesson.items()):
+        shared = _shared_ids(record, theirs)
+        for seat in theirs:
+            sheet = marked.get((seat.student, lesson), Sheet())
+            everyone.append(_as_it_stands(record, seat, sheet, points[lesson], shared.get(seat.student, "")))
     return everyone
 
 
-def _as_it_stands(record: Record, marks: list[Mark], shared_id: str) -> Submission:
-    reason = record.reason
-    if not reason and any(mark.score is None and not mark.manual for mark in marks):
-        reason = "Some of its tests have no score: run `course grade` on it again."
-    notes = [Note(reason, urgent=True)] * bool(reason) + record.file_notes + record.notes
-    attention = [note.text for note in notes if note.urgent] + [sentence(shared_id)] * bool(shared_id)
+def _result(record: Record, seat: Seat) -> Result:
+    return seat.attempt and record.results.get(record.attempts[seat.attempt].notebook) or Result()
+
+
+def _shared_ids(record: Record, seats: list[Seat]) -> dict[str, str]:
+    """A group rightly shares one student ID, so only its first member stands for it."""
+    first = {
+        record.attempts[seat.attempt].last_seen.entry + seat.run: seat for seat in reversed(seats) if seat.run
+    }
+    return id_notes({seat.student: _result(record, seat).marked_id for seat in first.values()})
+
+
+def _mark(cell: str, points: float, seat: Seat, sheet: Sheet, result: Result) -> Mark:
+    auto, hand = sheet.auto.get(cell), sheet.marking.marks.get(cell, HandMark())
+    given, manual = auto if hand.score is None else hand.score, cell.startswith("manual-")
+    outcome = result.outcomes.get(cell, NOT_IN_COPY if seat.run and not manual else Outcome())
+    if (
+        auto is not None
+        and outcome.verdict != FOR_A_PERSON
+        and points
+        and (auto == points) != (outcome.verdict == RIGHT)
+    ):
+        outcome = Outcome()  # stock nbgrader has graded it since, and keeps no diagnosis
+    score = None if given is None or seat.reason else given + (hand.extra or 0)
+    return Mark(exercise_of(cell), manual, points, score, outcome, hand.unconfirmed and score is not None)
+
+
+def _as_it_stands(
+    record: Record, seat: Seat, sheet: Sheet, points: dict[str, float], shared_id: str
+) -> Submission:
+    result, marking = _result(record, seat), sheet.marking
+    marks = [_mark(cell, most, seat, sheet, result) for cell, most in points.items()]
+    blank = [mark for mark in marks if mark.score is None and not mark.manual]
+    reason = seat.reason
+    if not reason and any(mark.outcome.verdict != FOR_A_PERSON for mark in blank):
+        reason = "Some of its tests have no score: run `course grade --force` on it."
+    notes = [Note(reason, urgent=True)] * bool(reason) + seat.notes + result.notes
+    if result.marked_id:  # so that a mistyped ID can be seen
+        notes.append(Note(f"It was marked for the student ID {result.marked_id}."))
+    if marking.penalty:
+        notes.append(Note(f"A late penalty of {marking.penalty:g} comes off these marks."))
+
+    attention = [note.text for note in notes if note.urgent] + seat.attention
+    attention += [sentence(shared_id)] * bool(shared_id) + ["It is flagged in Formgrader."] * marking.flagged
     attention += [
-        f"The answer to {mark.exercise} changed after it was marked by hand: confirm the mark in Formgrader."
+        f"The answer to {mark.exercise} changed after it was marked by hand, or stock nbgrader regraded it: "
+        "in Formgrader, press Resolve to confirm the mark, or type another."
         for mark in marks
         if mark.review
     ]
-    waiting = any(mark.score is None or mark.review for mark in marks)
-    status = NOT_GRADED if reason else NEEDS_MARKING if waiting else GRADED
-    texts = [note.text for note in notes]
-    if record.marked_id:  # so that a mistyped ID can be seen
-        texts.append(f"It was marked for the student ID {record.marked_id}.")
-    return Submission(record.student, record.name, record.lms, record.lesson, status, marks, texts, attention)
+    waiting = seat.in_doubt or any(mark.score is None or mark.review for mark in marks)
+    person = record.people.get(seat.student)
+    return Submission(
+        seat.student,
+        person.name if person else "",
+        seat.lesson,
+        NOT_GRADED if reason else NEEDS_MARKING if waiting else GRADED,
+        marks,
+        [note.text for note in notes]
+        + [f"{mark.exercise} awaits a person's mark." for mark in blank if not reason],
+        attention,
+        {exercise_of(cell): comment for cell, comment in marking.comments.items()},
+        seat.earlier_comments,
+        marking.penalty or 0,
+        marking.flagged,
+        record.attempts.get(seat.attempt),
+    )
+
+
+def absent(record: Record, lesson: str) -> list[str]:
+    """The keys of those on the roster who have handed in nothing that is known to be theirs."""
+    enrolled = [person.key for person in record.people.values() if person.enrolled]
+    return [student for student in enrolled if seat_key(student, lesson) not in record.seats]
 
 
 def current_grades(classroom: Path) -> "pd.DataFrame":

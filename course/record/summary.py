@@ -2,14 +2,18 @@
 
 import csv
 import io
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from course.notebooks.files import write
+from course.lms.archive import Entry
+from course.record.copies import save
+from course.record.facts import STRAY, Attempt, Change
+from course.record.ids import called
 from course.record.intake import Intake
-from course.record.standing import COLUMNS, NEEDS_MARKING, NOT_GRADED, Submission
-from course.terminal import printable
+from course.record.standing import COLUMNS, NOT_GRADED, Submission, absent
+from course.record.store import Record, seat_key
+from course.record.waiting import held_files, waiting_for
+from course.terminal import Refusal, printable
 
 MAX_LISTED = 40
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
@@ -24,58 +28,96 @@ def _write_table(path: Path, header: list[str], rows: Iterable[Sequence]) -> Non
     table = io.StringIO()
     csv.writer(table).writerows([header, *(map(field, row) for row in rows)])
     text = table.getvalue()
-    # Without the byte-order mark Excel garbles accents, and with it some programs misread the first heading.
-    write(path, text if text.isascii() else "\ufeff" + text)
+    try:
+        # Without the byte-order mark Excel garbles accents, and with it some programs misread the first heading.
+        save(path, text.encode("ascii" if text.isascii() else "utf-8-sig", errors="replace"))
+    except PermissionError as error:
+        raise Refusal(
+            f"{path} can't be replaced. If it is open in a spreadsheet, close it and run `course grade`. "
+            "The marks themselves are saved."
+        ) from error
 
 
 def write_grades(classroom: Path, everyone: list[Submission]) -> None:
     _write_table(classroom / "grades.csv", COLUMNS, (submission.row() for submission in everyone))
 
 
-def write_files(classroom: Path, intake: Intake) -> None:
-    rows = ((entry.path, *fate) for entry, fate in intake.fates.items())
-    _write_table(classroom / "files.csv", ["file", "student", "outcome"], rows)
+def write_files(record: Record, entries: list[Entry], intake: Intake, ids: dict[Entry, list[str]]) -> None:
+    rows = []
+    for entry in entries:
+        if entry in ids:
+            students = [student for id in ids[entry] for student in record.owners.get(id, [])]
+            fates = dict.fromkeys(fate(record, record.attempts[id]) for id in ids[entry])
+            rows.append((entry.path, "; ".join(students), "; ".join(fates)))
+        else:
+            beside = ids.get(intake.beside.get(entry, entry), [])
+            students = [student for id in beside for student in record.owners.get(id, [])]
+            rows.append((entry.path, "; ".join(students), f"ignored: {intake.ignored[entry]}"))
+    _write_table(record.classroom / "files.csv", ["file", "student", "outcome"], rows)
 
 
-def summary(classroom: Path, everyone: list[Submission], intake: Intake, fresh: int) -> str:
-    """Whatever needs the instructor comes first. It covers the lessons of this download."""
-    lessons = sorted({record.lesson for _, record in intake.chosen})
-    current = [submission for submission in everyone if submission.lesson in lessons]
+def fate(record: Record, attempt: Attempt) -> str:
+    if attempt.id in record.held:
+        return f"held: {record.held[attempt.id]}"
+    if not (students := record.owners[attempt.id]):
+        return "ignored: you set it aside"
+    seat = record.seats.get(seat_key(students[0], attempt.lesson))
+    if not seat or seat.attempt == attempt.id:
+        return f"not graded: it {attempt.fault}" if attempt.fault else f"counts for {attempt.lesson}"
+    why = f"it {attempt.fault}, and " if attempt.fault else "a stray: " if attempt.fit == STRAY else ""
+    return f'ignored: {why}"{record.attempts[seat.attempt].file}" counts for {attempt.lesson}'
+
+
+def listed(heading: str, lines: Sequence[object], where: str = "report.html") -> list[str]:
+    shown = [printable(str(line)) for line in lines[:MAX_LISTED]]
+    shown += [f"... and {len(lines) - MAX_LISTED} more, in {where}."] * (len(lines) > MAX_LISTED)
+    return [heading, *(f"  {line}" for line in shown), ""] if lines else []
+
+
+def news(record: Record, changes: list[Change]) -> list[str]:
+    """What every command that changes the record ends with."""
+    advice = "Held, and given to nobody. `course settle` says what to do:"
+    return listed("Marks that changed:", changes) + listed(advice, held_files(record))
+
+
+def summary(
+    record: Record,
+    everyone: list[Submission],
+    changes: list[Change],
+    attempts: list[Attempt],
+    unclaimed: list[Entry],
+) -> list[str]:
+    """Whatever needs the instructor comes first. It covers the lessons of these attempts."""
+    lessons = sorted({attempt.lesson for attempt in attempts if attempt.fit != STRAY})
+    touched = {(student, one.lesson) for one in attempts for student in record.owners.get(one.id, [])}
+    current = [one for one in everyone if one.lesson in lessons or (one.student, one.lesson) in touched]
     urgent = [
-        _for_attention(submission)
-        for submission in sorted(current, key=lambda submission: submission.status != NOT_GRADED)
-        if submission.attention
+        f"{one.who}, {one.lesson or 'lesson unknown'}: {'NOT GRADED. ' * (one.status == NOT_GRADED)}"
+        + " ".join(one.attention)
+        for one in sorted(current, key=lambda one: one.status != NOT_GRADED)
+        if one.attention
     ]
-    urgent += [f"{entry.path}: not used, since its name doesn't say whose it is." for entry in intake.strays]
-    if len(urgent) > MAX_LISTED:
-        urgent[MAX_LISTED:] = [f"... and {len(urgent) - MAX_LISTED} more, in grades.csv and files.csv."]
-    waiting = Counter(submission.lesson for submission in current if submission.status == NEEDS_MARKING)
-    urgent += [f"{lesson}: {count} to mark in Formgrader." for lesson, count in waiting.items()]
-    lines = ["Needs your attention:" if urgent else "Nothing needs your attention."]
-    lines += [f"  {printable(line)}" for line in urgent] + [""]
+    urgent += [f"{entry.path}: not used, since its name doesn't say whose it is." for entry in unclaimed]
+    lines = listed("Needs your attention:", urgent, "report.html and files.csv")[:-1]
+    for lesson in lessons:
+        for what, who in waiting_for([one for one in current if one.lesson == lesson]).items():
+            lines += ["Needs your attention:"] * (not lines) + [f"  {lesson}: {len(who)} {what}."]
+    first = news(record, changes)
+    lines = first + (lines or [f"Nothing {'else ' * bool(first)}needs your attention."]) + [""]
 
     for lesson in filter(None, lessons):
-        theirs = [submission for submission in current if submission.lesson == lesson]
-        scores = [score for submission in theirs if (score := submission.score(manual=False)) is not None]
-        line = f"{lesson}: {len(scores)} of {len(theirs)} graded"
-        if scores:
-            line += f", mean {sum(scores) / len(scores):.1f} of {theirs[0].points(manual=False):g}"
-        noted = sum(bool(submission.notes) for submission in theirs)
-        lines.append(line + (f"; {noted} with notes." if noted else "."))
-    late = sum(file.sender.late for file, _ in intake.chosen)
-    lines += [f"{late} flagged late by the LMS; no penalty was applied."] * bool(late)
-    lines += [f"{fresh} new or changed, {len(intake.chosen) - fresh} unchanged.", ""]
-    outputs = {
-        "grades.csv": "scores, and every repair",
-        "files.csv": f"what became of each of the {len(intake.fates)} files",
-        "report.html": "the class as a whole",
-        "feedback": "a page for each student",
-    }
-    width = len(str(classroom / "report.html"))
-    return "\n".join(lines + [f"{classroom / name!s:{width}}  {what}" for name, what in outputs.items()])
+        lines.append(_tally(lesson, [one for one in current if one.lesson == lesson]))
+        if missing := [printable(called(record.people[student])) for student in absent(record, lesson)]:
+            more = f", and {len(missing) - MAX_LISTED} more" * (len(missing) > MAX_LISTED)
+            lines.append(f"  Not handed in ({len(missing)}): {'; '.join(missing[:MAX_LISTED])}{more}.")
+    late = sum(one.attempt.last_seen.late for one in current if one.attempt and not one.penalty)
+    return lines + [f"{late} flagged late by the LMS; no penalty was applied."] * bool(late)
 
 
-def _for_attention(submission: Submission) -> str:
-    name = f" ({submission.name})" if submission.name else ""
-    texts = ["NOT GRADED."] * (submission.status == NOT_GRADED) + submission.attention
-    return f"{submission.student}{name}, {submission.lesson or 'lesson unknown'}: {' '.join(texts)}"
+def _tally(lesson: str, theirs: list[Submission]) -> str:
+    graded = [one for one in theirs if one.status != NOT_GRADED]
+    line = f"{lesson}: {len(graded)} of {len(theirs)} graded"
+    if scores := [score for one in graded if (score := one.score(manual=False)) is not None]:
+        line += f", mean {sum(scores) / len(scores):.1f} of {graded[0].points(manual=False):g}"
+    noted = sum(bool(one.notes) for one in theirs)
+    return line + (f"; {noted} with notes." if noted else ".")

@@ -6,6 +6,7 @@ Lesson 91's exercises are worth 1 and 2 points, so a total says which of them pa
 import contextlib
 import copy
 import csv
+import html
 import io
 import json
 import os
@@ -17,6 +18,7 @@ from pathlib import Path
 
 import nbformat
 import pytest
+from nbgrader.api import Gradebook
 
 from course.cli import main
 from course.commands.classroom import make_classroom
@@ -52,6 +54,13 @@ class School:
 
     def solved(self, stem=TINY, double="return 2 * x", square="return x**2"):
         return self.blank(stem).answer(1, double).answer(2, square)
+
+    def scoring(self, points, stem=TINY, memo="Ship it."):
+        """A notebook that earns 1, 2 or 3 from its tests."""
+        work = self.solved(
+            stem, "return 2 * x" if points % 2 else "return 0", "return x**2" if points > 1 else "return 0"
+        )
+        return work.replace("manual-m", "...  # your answer goes here", memo) if stem == MEMO else work
 
 
 def code(source):
@@ -137,7 +146,14 @@ def zipped(files):
 
 
 def command(download, classroom, *options):
-    return ["grade", os.fspath(download), "--classroom", os.fspath(classroom), *CONSENT, *options]
+    return [
+        "grade",
+        *[os.fspath(download or "")] * bool(download),
+        "--classroom",
+        os.fspath(classroom),
+        *CONSENT,
+        *options,
+    ]
 
 
 def grade(download, classroom, *options):
@@ -145,6 +161,38 @@ def grade(download, classroom, *options):
     with contextlib.redirect_stdout(io.StringIO()) as printed:
         assert main(command(download, classroom, *options)) == 0
     return printed.getvalue()
+
+
+def course(classroom, *words, status=0):
+    """Run another command in the classroom, and return what it printed."""
+    with contextlib.redirect_stdout(io.StringIO()) as printed, contextlib.redirect_stderr(printed):
+        ended = main([*map(str, words), "--classroom", os.fspath(classroom)])
+    assert status in (ended, None), printed.getvalue()
+    return printed.getvalue()
+
+
+def download(folder, name, files, day=1):
+    """A zip that an LMS made on that day of March."""
+    with zipfile.ZipFile(folder / name, "w") as archive:
+        for path, content in files.items():
+            archive.writestr(zipfile.ZipInfo(path, (2027, 3, day, 9, 0, 0)), bytes(content))
+    return folder / name
+
+
+def mark(classroom, student, cell, score, comment=None, lesson=MEMO):
+    """As Formgrader saves a mark, and a comment on the answer that goes with it."""
+    with Gradebook(f"sqlite:///{classroom / 'gradebook.db'}") as gradebook:
+        entry = gradebook.find_grade(cell, lesson, lesson, student)
+        entry.manual_score, entry.needs_manual_grade = score, False
+        if comment:
+            gradebook.find_comment(
+                cell.replace("test", "answer"), lesson, lesson, student
+            ).manual_comment = comment
+        gradebook.db.commit()
+
+
+def page_of(classroom, student):
+    return html.unescape((classroom / "feedback" / f"{student}.html").read_text(encoding="utf-8"))
 
 
 def table(path):

@@ -12,12 +12,18 @@ from course.lms import archive
 from course.lms.archive import Entry
 from course.lms.layouts import senders
 from course.record.standing import submissions
-from tests.grading.classes import MEMO, TINY, command, folder_of, grade, grades, scores, table, zipped
-
-
-def download(tmp_path, files):
-    (tmp_path / "download.zip").write_bytes(zipped(files))
-    return tmp_path / "download.zip"
+from tests.grading.classes import (
+    MEMO,
+    TINY,
+    command,
+    download,
+    folder_of,
+    grade,
+    grades,
+    scores,
+    table,
+    zipped,
+)
 
 
 def fates(classroom):
@@ -42,11 +48,11 @@ def test_canvas(school, classroom, tmp_path):
         "__MACOSX/._leeann_101_9001_91_tiny.ipynb": b"\0\5",
         "readme.txt": b"Hello",
     }
-    said = grade(download(tmp_path, files), classroom)
+    said = grade(download(tmp_path, "download.zip", files), classroom)
     expected = {"101": "3", "102": "1", "103": "1", "104": "3", "anon_x7Kq2": "3", "106": "", "107": "1"}
+    expected["105"] = ""  # a link alone goes with its assignment's lesson
     assert scores(classroom) == expected
     assert scores(classroom, MEMO) == {"101": "3"}
-    assert scores(classroom, "") == {"105": ""}
     assert [student for student, row in grades(classroom).items() if "Late" in row["notes"]] == [
         "103",
         "anon_x7Kq2",
@@ -74,22 +80,26 @@ def test_moodle_and_blackboard(school, classroom, tmp_path):
         f"week 2/Lab_1_007_{second}_tiny.ipynb": b"{",
         f"week 2/Lab_1_none_{first}.txt": b"Name: No Body (none)",
     }  # fmt: skip
-    grade(download(tmp_path, files), classroom)
+    grade(download(tmp_path, "download.zip", files), classroom)
     assert scores(classroom) == {
         "7": "3",
         "8": "1",
         "9": "3",
         "a_smith": "1",
         "b_smith": "3",
-        "007": "",
+        "007": "3",
         "none": "",
     }
-    assert "earlier attempt" in grades(classroom)["007"]["notes"]
-    people = {entry.student: (entry.name, entry.lms) for entry in submissions(classroom)}
+    assert "A later attempt" in grades(classroom)["007"]["notes"]
+    people = {entry.student: (entry.name, entry.attempt.claim.lms) for entry in submissions(classroom)}
     assert people["7"] == ("Zoë Ünal", "moodle") and people["a_smith"] == ("Ann Smith", "blackboard")
 
     grade(
-        download(tmp_path, {f"Lab_1_a_smith_{first}_tiny.ipynb": right, f"Lab_1_007_{first}.txt": b""}),
+        download(
+            tmp_path,
+            "download.zip",
+            {f"Lab_1_a_smith_{first}_tiny.ipynb": right, f"Lab_1_007_{first}.txt": b""},
+        ),
         classroom,
     )
     assert scores(classroom)["a_smith"] == "1"  # an old download doesn't undo a later attempt
@@ -122,7 +132,27 @@ def test_of_several_notebooks_the_last_saved_counts(school, classroom, tmp_path)
         ("", {"ana.zip/a.ipynb": "ana", "ben.ZIP/in/a.ipynb": "ben"}),
         ("", {"ana.ipynb": "ana", "ben.ipynb": "ben"}),
         ("", {"class.zip/ana/a.ipynb": "ana", "class.zip/ben/a.ipynb": "ben"}),
-        ("", {"<i>/a.ipynb": "%3Ci%3E", "...zip/a.ipynb": "%2E%2E"}),
+        ("", {"ana.ipynb": "ana", "ana (1).ipynb": "ana", "91_tiny.ipynb": None, "Untitled3.ipynb": None}),
+        ("", {"Lesson 91/ana.ipynb": "ana", "Lesson 91/ben.ipynb": "ben", "92_memo/ana/a.ipynb": "ana"}),
+        ("", {"Section A/ana.ipynb": None, "Section B/ben.ipynb": None}),
+        ("", {"submissions/ana/a.ipynb": "ana", "submissions/ben/a.ipynb": "ben"}),
+        ("", {"ana/Draft - a.ipynb": "ana", "ana/Final - a.ipynb": "ana", "ben/a.ipynb": "ben"}),
+        (
+            "",
+            {"Forecasts/Jo Li - a.ipynb": "Jo Li", "Forecasts/Bo - a.ipynb": "Bo", "Forecasts/b.ipynb": None},
+        ),
+        ("", {"Default group_assignsubmission_file/a.ipynb": None, "submission_7/a.ipynb": None}),
+        ("", {"ana_1_7_a.zip/Bo_2_assignsubmission_file/a.ipynb": "1"}),
+        ("", {"Bo_2_assignsubmission_file/ana_1_7_a.ipynb": "2"}),
+        ("", {"team_3_101_9001_a.ipynb": "101", "team_4_LATE_102_9002_91_tiny.ipynb": "102"}),
+        ("", {"ana_3_101_91_tiny.ipynb": "3", "ben_300_101_2027_a.ipynb": "300", "cy_4_102_01_a.ipynb": "4"}),
+        (
+            "",
+            {
+                "7-55 - Ana Silva-Roe - Mar 1, 2027 1159 PM - a - b.ipynb": "7",
+                "8-55 - Bo - 1 März 2027 1005/a": "8",
+            },
+        ),
         ("download", {"class/ana/a.ipynb": "ana", "class/ben/a.ipynb": "ben"}),
         ("download", {"download/ana/a.ipynb": "ana"}),
         ("download", {"ana/a.ipynb": "ana"}),
@@ -139,10 +169,9 @@ def test_of_several_notebooks_the_last_saved_counts(school, classroom, tmp_path)
     ],
 )
 def test_whose_file_it_is(wrapper, students):
-    found = senders([Entry(tuple(path.split("/"))) for path in students], wrapper)
-    assert (
-        dict.fromkeys(students) | {entry.path: sender.student for entry, sender in found.items()} == students
-    )
+    found = senders([Entry(tuple(path.split("/"))) for path in students], wrapper, [TINY, MEMO])
+    whose = {entry.path: sender.claims[0].id or sender.claims[0].name for entry, sender in found.items()}
+    assert dict.fromkeys(students) | whose == students
 
 
 def test_utf8_names_without_the_flag_that_says_so(tmp_path):
@@ -187,7 +216,7 @@ def test_a_students_bad_file_costs_only_that_student(tmp_path):
         nested = zipped({"in.zip": nested})
     files = {"ana.zip": claiming(21 * 10**9), "ben.zip": claiming(10**9), "cy.zip": nested, "dee.zip": b"PK"}
     faults = []
-    with archive.entries(download(tmp_path, files)) as entries:
+    with archive.entries(download(tmp_path, "download.zip", files)) as entries:
         for entry in entries:
             with pytest.raises(archive.Unreadable) as fault:
                 entry.read()

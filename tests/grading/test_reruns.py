@@ -6,23 +6,25 @@ from contextlib import suppress
 
 import nbformat
 import psutil
-from nbgrader.api import Gradebook
 
 from course.cli import main
-from course.record.standing import current_grades, records, submissions
-from tests.grading.classes import COURSE, MEMO, TINY, code, command, folder_of, grade, grades, scores
+from course.record.standing import current_grades, submissions
+from course.record.store import results_in
+from tests.grading.classes import (
+    COURSE,
+    MEMO,
+    TINY,
+    code,
+    command,
+    folder_of,
+    grade,
+    grades,
+    mark,
+    page_of,
+    scores,
+)
 
 PLACEHOLDER = "...  # your answer goes here"
-
-
-def mark(classroom, student, cell, score, comment=None):
-    """As Formgrader saves a mark."""
-    with Gradebook(f"sqlite:///{classroom / 'gradebook.db'}") as gradebook:
-        entry = gradebook.find_grade(cell, MEMO, MEMO, student)
-        entry.manual_score, entry.needs_manual_grade = score, False
-        if comment:
-            gradebook.find_comment(cell, MEMO, MEMO, student).manual_comment = comment
-        gradebook.db.commit()
 
 
 def test_manual_marks_outlive_every_change(school, classroom, tmp_path):
@@ -49,7 +51,8 @@ def test_manual_marks_outlive_every_change(school, classroom, tmp_path):
     assert ana() == ("graded", "3", "4.5", False)
 
     grade(folder_of(download, {"ana/memo.ipynb": b"{"}), classroom)
-    assert ana() == ("not graded", "", "", False)
+    assert ana() == ("graded", "3", "4.5", False)
+    assert "A later attempt" in grades(classroom, MEMO)["ana"]["notes"]
 
     assert "92.m changed after it was marked" in grade(hand_in("Don't ship it."), classroom)
     grade(download, classroom, "--force")
@@ -58,7 +61,10 @@ def test_manual_marks_outlive_every_change(school, classroom, tmp_path):
     mark(classroom, "ana", "manual-92-m", 4.5)
     grade(download, classroom)
     assert ana() == ("graded", "3", "4.5", False)
-    assert submissions(classroom)[0].marks[-1].comment == "Who owns it?"
+    assert submissions(classroom)[0].comments == {}
+    assert "Of another attempt, with a different answer, your marker wrote: Who owns it?" in page_of(
+        classroom, "ana"
+    )
 
 
 def test_a_changed_test_or_limit_regrades_what_it_bears_on(school, classroom, tmp_path):
@@ -104,7 +110,7 @@ def test_a_second_run_is_refused_and_a_killed_one_resumes(school, classroom, tmp
     download = folder_of(tmp_path / "class", {"ana/a.ipynb": school.solved(), "ben/a.ipynb": waiting})
     with subprocess.Popen(COURSE + command(download, classroom, "--workers", "2")) as first:
         try:
-            while not records(classroom):
+            while not results_in(classroom):
                 assert first.poll() is None
                 time.sleep(0.1)
             assert main(command(download, classroom)) == 2

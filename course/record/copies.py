@@ -1,0 +1,87 @@
+"""The record's files: every attempt in `attempts/`, and the one that counts where nbgrader looks for it."""
+
+import hashlib
+from contextlib import suppress
+from pathlib import Path
+
+from course.lms.folders import TIMESTAMP
+from course.record import sheets
+from course.record.facts import Attempt
+
+
+def digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
+
+
+def original(classroom: Path, attempt: Attempt) -> Path:
+    """The file as it was handed in."""
+    return classroom / "attempts" / f"{attempt.digest[:32]}.original"
+
+
+def graded(classroom: Path, attempt: Attempt) -> Path:
+    """The notebook as it was rebuilt and run, which holds the hidden tests."""
+    return classroom / "attempts" / f"{attempt.notebook}.ipynb"
+
+
+def in_nbgrader(classroom: Path, folder: str, student: str, lesson: str) -> Path:
+    return classroom / folder / student / lesson / f"{lesson}.ipynb"
+
+
+def save(path: Path, data: bytes) -> None:
+    """Replace the file in one step, so that a full disk leaves the old one whole."""
+    if path.is_file() and path.read_bytes() == data:
+        return
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{path.name}.partial")
+    try:
+        partial.write_bytes(data)
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def is_shown(classroom: Path, student: str, attempt: Attempt) -> bool:
+    """False if a copy has been deleted, or `nbgrader collect` has brought another."""
+    stamp = in_nbgrader(classroom, "submitted", student, attempt.lesson).with_name(TIMESTAMP)
+    there = stamp.read_bytes().strip() if stamp.is_file() else b""
+    return there == _stamp(attempt) and in_nbgrader(classroom, "autograded", student, attempt.lesson).exists()
+
+
+def show(classroom: Path, student: str, attempt: Attempt) -> None:
+    """Formgrader counts a submission as graded when its time in `submitted/` is the gradebook's."""
+    if graded(classroom, attempt).exists():
+        save(
+            in_nbgrader(classroom, "autograded", student, attempt.lesson),
+            graded(classroom, attempt).read_bytes(),
+        )
+    submitted = in_nbgrader(classroom, "submitted", student, attempt.lesson)
+    if original(classroom, attempt).exists() and _is_kept(classroom, submitted):
+        save(submitted, original(classroom, attempt).read_bytes())
+        if attempt.handed_in:
+            save(submitted.with_name(TIMESTAMP), _stamp(attempt))
+        else:
+            submitted.with_name(TIMESTAMP).unlink(missing_ok=True)
+
+
+def hide(classroom: Path, student: str, lesson: str, *, submitted: bool) -> None:
+    """Take away the copies of an attempt that no longer counts for this student."""
+    paths = [in_nbgrader(classroom, "autograded", student, lesson)]
+    if submitted and _is_kept(classroom, path := in_nbgrader(classroom, "submitted", student, lesson)):
+        paths += [path, path.with_name(TIMESTAMP)]
+    for path in paths:
+        path.unlink(missing_ok=True)
+        with suppress(OSError):  # unless they hold something else
+            path.parent.rmdir()
+            path.parent.parent.rmdir()
+
+
+def _stamp(attempt: Attempt) -> bytes:
+    time = sheets.timestamp(attempt.handed_in)
+    return f"{time} UTC".encode() if time else b""
+
+
+def _is_kept(classroom: Path, submitted: Path) -> bool:
+    """Whether the file can be replaced. One that was collected and has not been graded yet can't."""
+    if not submitted.is_file():
+        return True
+    return (classroom / "attempts" / f"{digest(submitted.read_bytes())[:32]}.original").exists()

@@ -1,0 +1,90 @@
+"""What every command does around a change to the record. Call these while holding the classroom's lock."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from course.classroom.folder import lock
+from course.pages import write_pages
+from course.record import migration
+from course.record.backups import back_up
+from course.record.changes import Watch
+from course.record.facts import Change
+from course.record.people import Directory
+from course.record.seating import save_markings, seat_everyone
+from course.record.standing import Submission, standing
+from course.record.store import Record, opened, require
+from course.record.summary import listed, write_grades
+from course.terminal import printable
+
+FORMGRADER = "it was changed in Formgrader"
+
+
+@dataclass(frozen=True)
+class Settled:
+    everyone: list[Submission]
+    changes: list[Change]
+
+
+@contextmanager
+def up_to_date(classroom: Path) -> Iterator[Record]:
+    """The record, in today's format, and with whatever stock nbgrader has graded."""
+    with opened(classroom) as record:
+        if migration.is_format_1(record):
+            backup = back_up(record, classroom / "backups" / "format-1")
+            print(
+                f"This classroom is from an earlier release. Its record is copied to {backup}, and updated."
+            )
+        record.begin()
+        if migration.adopt(record) and (changes := settle(record).changes):
+            print(*listed("Marks that changed:", changes), sep="\n")
+        record.db.commit()
+        yield record
+
+
+@contextmanager
+def editing(classroom: Path) -> Iterator[Record]:
+    """For a command that changes the record of a classroom that exists. This one takes the lock itself."""
+    require(classroom)
+    with lock(classroom), up_to_date(classroom) as record:
+        yield record
+
+
+def settle(record: Record, cause: str = "", outside: str = FORMGRADER) -> Settled:
+    """Work out again who has which mark, and commit that together with any facts just set.
+
+    `cause` is what the instructor has just done, in words that can follow "since".
+    """
+    record.begin()
+    save_markings(record)
+    watch = Watch(record, standing(record))
+    directory = Directory(record.attempts.values(), record.roster.values(), record.decisions.values())
+    seat_everyone(record, directory)
+    everyone = standing(record)
+    changes = watch.changes(everyone, directory, cause, outside)
+    record.db.commit()
+    return Settled(everyone, changes)
+
+
+def publish(record: Record, cause: str = "", outside: str = FORMGRADER) -> Settled:
+    """Settle the marks, and write grades.csv and the pages."""
+    settled = settle(record, cause, outside)
+    write_pages(record, settled.everyone)
+    write_grades(record.classroom, settled.everyone)
+    return settled
+
+
+def refresh(classroom: Path, reason: str = "") -> list[str]:
+    """Publish the marks after the masters have been updated, and list those that moved.
+
+    With a `reason`, the results stand as they are, however the tests have changed.
+    """
+    with up_to_date(classroom) as record:
+        if not record.attempts:
+            return []
+        for notebook, result in record.results.items():
+            if reason and result.tests not in ("", migration.STOCK):
+                record.results[notebook] = replace(result, tests="")
+        outside = f"{reason}, or {FORMGRADER}" if reason else FORMGRADER
+        return [printable(str(change)) for change in publish(record, reason, outside).changes]

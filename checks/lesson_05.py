@@ -1,14 +1,18 @@
 """Checks for lesson 05: effect curves."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator, RegressorMixin
+from sklearn.tree import DecisionTreeRegressor
 
-from helpers.data import FEATURES
+from helpers.data import FEATURES, load_demand
 from helpers.exercises.authoring import Answer, Wrong, exercise, quick_check, written
 from helpers.exercises.comparing import Mistake, expect
+
+from .readings import Name, Number, expect_reading
 
 DISCOUNTS = [0.0, 0.1, 0.2, 0.3, 0.4]
 RAIN = [0.1, 0.3, 0.5, 0.8]
@@ -35,7 +39,7 @@ class Formula(RegressorMixin, BaseEstimator):
         return self.weight * rows["avg_last_28"] * rows["lag_7"]
 
     def response(self, rows: pd.DataFrame) -> pd.Series:
-        return 0.5 + rows["category"] + rows["lag_14"] / 40
+        return 0.5 + rows["category"] + rows["lag_14"] / 8
 
 
 def _case(rng: np.random.Generator) -> tuple[Formula, pd.DataFrame]:
@@ -44,9 +48,11 @@ def _case(rng: np.random.Generator) -> tuple[Formula, pd.DataFrame]:
     rows = pd.DataFrame(
         {name: rng.permutation(count) % 4 for name in FEATURES}, index=rng.permutation(count) + 1000
     ).astype(float)
-    usual = rng.permutation(np.linspace(5.01, 99.01, count))  # never exactly on a bin's edge
-    history = {name: usual * rng.uniform(0.8, 1.2, count) for name in ("lag_7", "lag_14")}
-    rows = rows.assign(avg_last_28=usual, discount=rng.permutation(np.resize(DISCOUNTS, count)), **history)
+    # Whole numbers, mostly small: so some lie on a bin's edge, and a median is far from a mean.
+    usual = rng.permutation(np.geomspace(5, 110, count).round())
+    history = {name: (usual * rng.uniform(0.8, 1.2, count)).round() for name in ("lag_7", "lag_14")}
+    deepest_for_big_sellers = pd.qcut(usual * rng.uniform(0.5, 1.5, count), 5, labels=False)
+    rows = rows.assign(avg_last_28=usual, discount=np.take(DISCOUNTS, deepest_for_big_sellers), **history)
     return Formula(rng.uniform(0.01, 0.02)), rows
 
 
@@ -55,8 +61,8 @@ def _case(rng: np.random.Generator) -> tuple[Formula, pd.DataFrame]:
     "A partial dependence curve",
     hints=[
         "You need one number for each value, and every row takes part in each of those numbers.",
-        "Loop over `values`. Each time, start from `changed = rows.copy()` and overwrite one whole column.",
-        "After `changed[column] = value`, the number to keep is the mean of `model.predict(changed)`.",
+        "Write `for value in values:`. Inside it, `predict_at(model, rows, column, value)` gives an array.",
+        "Append that array's `.mean()` to `means`. Put `return means` after the loop, not inside it.",
     ],
 )
 def average_curve(answer: Answer, rng: np.random.Generator) -> str:
@@ -110,8 +116,7 @@ def average_curve(answer: Answer, rng: np.random.Generator) -> str:
     "Who responds to a discount?",
     hints=[
         "Each row needs two forecasts, and neither should use the discount that the row really had.",
-        "`rows.assign(discount=0.4)` is a copy with that discount in every row. Divide one array of "
-        "forecasts by the other.",
+        '`predict_at(model, rows, "discount", 0.4)` is the first array of forecasts. Divide it by the second.',
         'Put the ratios beside the rows with `rows.assign(uplift=...)`, then `groupby(by)["uplift"]`.',
     ],
 )
@@ -150,8 +155,13 @@ def uplift_by(answer: Answer, rng: np.random.Generator) -> str:
             Mistake(
                 "ratio-of-means",
                 mean(level * ratio) / mean(level),
-                "You averaged first and divided afterwards, which lets the big sellers decide. Here each row "
+                "You averaged first and divided afterwards, so the big sellers count for more. Here each row "
                 "gets its own ratio, from its own curve.",
+            ),
+            Mistake(
+                "whole-numbers",
+                mean(ratio).round(),
+                "Rounding to whole numbers loses too much. Keep a decimal.",
             ),
             Mistake("percent", 100 * (mean(ratio) - 1), "Give a ratio: 1.5 for a rise of 50%."),
             Mistake(
@@ -159,9 +169,65 @@ def uplift_by(answer: Answer, rng: np.random.Generator) -> str:
             ),
             otherwise="Divide each row's forecast at a discount of 0.4 by its forecast at 0. Then average "
             "those ratios within each value of the column that `by` names.",
-            tolerance=0.0051,
         )
     return "When the groups' ratios differ, the model has learned an interaction with that column."
+
+
+@exercise(
+    "5.5",
+    "Read a two-feature PDP",
+    function=False,
+    hints=[
+        "Follow one line at a time. Read its height on Monday and on Saturday.",
+        "A rise is the Saturday value minus the Monday value. A PDP of the weekday alone is the lines' mean.",
+        "Average the four lines' changes, counting a fall as negative. Without an interaction, lines are parallel.",
+    ],
+)
+def reading(given: object, rng: np.random.Generator) -> str:
+    demand, few = load_demand(), ["category", "day_of_week", "size_band"]
+    train, valid = (demand[demand["split"] == split] for split in ["train", "valid"])
+    tree = DecisionTreeRegressor(random_state=0).fit(train[few], train["units"])
+    rows, codes = valid[few].sample(3000, random_state=0), train.groupby("category_name")["category"].first()
+    monday, saturday = (
+        codes.map(lambda code, day=day: tree.predict(rows.assign(category=code, day_of_week=day)).mean())
+        for day in (0, 5)
+    )
+    rise, names, off = saturday - monday, list(codes.index), 2.5  # 2, and half a unit for rounding
+    most = rise.idxmax()
+    expect_reading(
+        given,
+        rises_most=Name(most, names, "Compare each line's height on Saturday with its height on Monday."),
+        rise=Number(
+            rise[most],
+            "Take that line's value on Saturday minus its value on Monday.",
+            [
+                Mistake(
+                    "level-for-rise", saturday[most], "That is the forecast itself. How much did it change?"
+                ),
+                Mistake(
+                    "percent-for-units", 100 * rise[most] / monday[most], "That is in percent. Give units."
+                ),
+            ],
+            off,
+        ),
+        falls=Name(rise.idxmin(), names, "Look for a line that is lower on Saturday than on Monday."),
+        pdp_rise=Number(
+            rise.mean(),
+            "A PDP of the weekday alone is the mean of the four lines.",
+            [
+                Mistake("adds-the-lines", rise.sum(), "You added the four changes. A PDP is a mean."),
+                Mistake("only-the-risers", rise[rise > 0].mean(), "The line that falls counts too."),
+                Mistake("one-line", rise[most], "That is one category's rise. A PDP averages over all rows."),
+            ],
+            off,
+        ),
+        interaction=Name(
+            "yes" if np.ptp(rise) > off else "no",
+            ["yes", "no"],
+            "Without an interaction, the weekday would change every line by the same amount. Does it?",
+        ),
+    )
+    return "The one-feature PDP would be too low for one category, and point the wrong way for another."
 
 
 quick_check(
@@ -185,7 +251,7 @@ quick_check(
     "Hide an effect",
     hints=[
         "Let rain push some categories down and others up. `np.where(condition, a, b)` picks a value by row.",
-        "Try sales = 100 + slope * rain_forecast, with a slope that depends on the category.",
+        "Use a level of 100. From 0.1 to 0.8, sales change by 0.7 times the slope.",
         "The PDP's slope is the mean of the rows' slopes. One row in four is a cold drink: if its slope is "
         "-90, what must each of the other three have?",
     ],
@@ -229,20 +295,7 @@ def made_up_sales(answer: Answer, rng: np.random.Generator) -> str:
             f"The effects pull both ways, but the average still moves by {gap:.1f} units. How many other "
             "rows are there for each cold drink? They must cancel at every chance of rain.",
         )
-    return "Rain matters a great deal in your chain, and its PDP is flat. Always look under the average."
-
-
-written(
-    "5.w",
-    "Reply about the rain forecast",
-    points=[
-        "The curve is flat because it is an average: forecasts for cold drinks fall with the chance of rain, "
-        "while those for some other categories rise.",
-        "So the model does use the column, and a drinks order depends on it more than the chain's total.",
-        "Whether it is worth paying for is another question: refit without it and compare errors on later "
-        "weeks, for cold drinks as well as overall.",
-    ],
-)
+    return "Rain matters a great deal in your chain, and its PDP is flat. Always look at the groups too."
 
 
 @exercise(
@@ -250,19 +303,23 @@ written(
     "Accumulated local effects",
     hints=[
         "It is like exercise 5.1, but each bin uses only its own rows, and gives a step rather than a level.",
-        "`zip(edges[:-1], edges[1:])` gives each bin's `low` and `high`. Its rows are "
-        "`rows[(rows[column] > low) & (rows[column] <= high)]`.",
-        "Start with `curve = [0]`. For each bin, predict its rows at `high` and at `low`, and append "
-        "`curve[-1]` plus the mean difference.",
+        "A bin's rows are `rows[(rows[column] > low) & (rows[column] <= high)]`. Give only those to `predict_at`.",
+        "The step is the mean forecast at `high` minus the mean at `low`. Append `totals[-1]` plus the step.",
     ],
 )
 def local_curve(answer: Answer, rng: np.random.Generator) -> str:
     model, rows = _case(rng)
-    for column, edges in [("avg_last_28", [0.0, 20.0, 50.0, 70.0, 100.0]), ("lag_7", [0.0, 40.0, 125.0])]:
-        # The formula is a straight line in each history column, so a bin's step is its width times a slope.
+    for column, edges in [
+        ("avg_last_28", [0.0, 20.0, 50.0, 70.0, 100.0]),
+        ("discount", [0.0, 0.1, 0.3, 0.4]),
+    ]:
+        # The formula is a straight line in each of these, so a bin's step is its width times a slope.
         forecast, bins = pd.Series(model.predict(rows), rows.index), pd.cut(rows[column], edges)
-        slope = forecast / rows[column]
-        steps = np.diff(edges) * slope.groupby(bins, observed=True).mean().to_numpy()
+        slope = model.level(rows) * model.response(rows) if column == "discount" else forecast / rows[column]
+        steps, left, both, neither = (
+            np.diff(edges) * [slope[rows[column].between(*ends, kept)].mean() for ends in pairwise(edges)]
+            for kept in ["right", "left", "both", "neither"]
+        )
         right, everyone = np.cumsum([0, *steps]), np.array(edges) * slope.mean()
         each_step = "Those are the bins' own steps. The curve is their running total."
         expect(
@@ -272,6 +329,19 @@ def local_curve(answer: Answer, rng: np.random.Generator) -> str:
                 "all-rows",
                 everyone,
                 "That is the PDP again: every row was moved across every bin. Which rows belong in a bin?",
+            ),
+            Mistake(
+                "both-edges",
+                np.cumsum([0, *both]),
+                "A row that is exactly on an edge is in two of your bins. Note that `between` includes both ends.",
+            ),
+            *(
+                Mistake(
+                    "other-edge",
+                    np.cumsum([0, *others]),
+                    "A row that is exactly on an edge belongs to the bin whose `high` it equals.",
+                )
+                for others in (left, neither)
             ),
             Mistake("not-accumulated", np.append(0, steps), each_step),
             Mistake("not-accumulated", steps, each_step),
@@ -298,7 +368,20 @@ quick_check(
         "A PDP would give the shape, but it would pair the kiosk's other columns with a large store's "
         "lag_14. Which method avoids most such rows?",
         "ICE curves are the lines that a PDP averages, so they are made of the same impossible rows.",
-        "The question is about shape, and lag_14 moves with the other history columns. ALE nudges each row "
+        "The question is about shape, and lag_14 moves with the other history columns. ALE moves each row "
         "only within its own bin, so it makes far fewer rows that could never occur.",
+    ],
+)
+
+
+written(
+    "5.w",
+    "Reply about the rain forecast",
+    points=[
+        "The curve is flat because it is an average: forecasts for cold drinks fall with the chance of rain, "
+        "while those for some other categories rise.",
+        "So the model does use the column, and a drinks order depends on it more than the chain's total.",
+        "Whether it is worth paying for is another question: refit without it and compare errors on later "
+        "weeks, for cold drinks as well as overall.",
     ],
 )

@@ -7,10 +7,13 @@ from math import factorial
 
 import numpy as np
 import pandas as pd
+from sklearn.linear_model import LinearRegression
 
-from helpers.data import FEATURES
+from helpers.data import FEATURES, load_demand
 from helpers.exercises.authoring import Answer, exercise, quick_check, written
 from helpers.exercises.comparing import Mistake, expect
+
+from .readings import Name, Number, expect_reading
 
 
 @dataclass(frozen=True)
@@ -24,14 +27,82 @@ class Recorded:
 
 
 @exercise(
+    "6.5",
+    "Read a waterfall",
+    function=False,
+    hints=[
+        "The base value is at the top and the forecast is at the bottom. Their numbers are on the right.",
+        "A SHAP value is the number beside a bar. The number after a feature's name is that feature's own value.",
+        "A feature gets a step only if this row differs from the reference. Which way must the discount differ?",
+    ],
+)
+def reading(given: object, rng: np.random.Generator) -> str:
+    demand, numeric = load_demand(), FEATURES[:7]
+    train = demand[demand["split"] == "train"].dropna(subset=numeric)
+    linear = LinearRegression().fit(train[numeric], train["units"])
+    shelf = demand.query("store == 'Alvora Avenue' and product == 'Dark chocolate'").set_index("date")[
+        numeric
+    ]
+    day, reference = shelf.loc["2025-08-02"], shelf.loc["2025-06-29":"2025-07-26"]
+    steps = (day - reference.mean()) * linear.coef_  # a linear model's steps are the same in every order
+    base, largest = linear.predict(reference).mean(), steps.abs().idxmax()
+    own_value = "The number after a feature's name is its own value, not its effect. Look at the bars."
+    expect_reading(
+        given,
+        above_usual=Number(
+            steps.sum(),
+            "Take the forecast minus the base value.",
+            [
+                Mistake(
+                    "the-forecast",
+                    base + steps.sum(),
+                    "That is the forecast. How far is it from the base value?",
+                ),
+                Mistake("only-rises", steps.clip(lower=0).sum(), "You added only the steps that go up."),
+            ],
+            tolerance=0.5,
+        ),
+        largest=Name(
+            largest,
+            numeric,
+            "Look for the longest bar.",
+            [
+                Mistake("only-rises", steps.idxmax(), "A step down counts too. Which bar is the longest?"),
+                Mistake("own-value", day.idxmax(), own_value),
+            ],
+        ),
+        its_shap=Number(
+            steps[largest],
+            "Read the number beside that feature's bar.",
+            [
+                Mistake("lost-sign", -steps[largest], "Does that step raise the forecast, or lower it?"),
+                Mistake("own-value", day[largest], own_value),
+                Mistake("running-total", base + steps[largest], "That is the running total after the step."),
+            ],
+            tolerance=0.5,
+        ),
+        raises_most=Name(
+            steps.idxmax(),
+            numeric,
+            "Look for the longest bar that has a plus sign.",
+            [Mistake("own-value", day.idxmax(), own_value)],
+        ),
+        reference_discount=Name(
+            "higher" if reference["discount"].mean() > day["discount"] else "lower",
+            ["higher", "lower"],
+            "Each step compares this day with the reference. Does this day's discount raise the forecast?",
+        ),
+    )
+    return "Large steps can cancel. And a step down does not mean that a discount lowers sales."
+
+
+@exercise(
     "6.1",
     "Shapley values",
     hints=[
-        "The cell above does it for one order. You need a loop over all the orders around that.",
-        "Start with `credit = dict.fromkeys(reasons, 0)`. In each order, begin again from an empty list of "
-        "reasons, and add to `credit[reason]` what that reason changes.",
-        "A reason changes `bake(so_far + [reason]) - bake(so_far)`. Divide each credit by the number of "
-        "orders: `len(list(permutations(reasons)))`.",
+        "Each coloured box in the figure is one turn of the inner loop: the batch after, minus the batch before.",
+        "The change is `bake(so_far + [reason]) - bake(so_far)`. Add it to the reason's credit with `+=`.",
+        "After the loops, divide each credit by the number of orders: `{r: credit[r] / ... for r in reasons}`.",
     ],
 )
 def shapley_values(answer: Answer, rng: np.random.Generator) -> str:
@@ -44,6 +115,7 @@ def _try_a_bakery(answer: Answer, reasons: list[str], rng: np.random.Generator) 
     # Every set of reasons brings loaves of its own when all are present. Its members share those equally.
     teams = [team for size in range(1, len(reasons) + 1) for team in combinations(reasons, size)]
     extra = dict(zip(teams, rng.integers(6, 30, len(teams)).tolist(), strict=True))
+    extra[teams[2]] -= 90  # one reason lowers the batch
 
     def bake(present: Iterable[str]) -> int:
         present = set(present)
@@ -94,20 +166,6 @@ def _try_a_bakery(answer: Answer, reasons: list[str], rng: np.random.Generator) 
         otherwise="Your credits should add up to `bake(reasons) - bake([])`. In each order, start from no "
         "reasons, and credit each with the change from the batch just before it.",
     )
-
-
-quick_check(
-    "6.a",
-    "Two references",
-    right=2,
-    options=[
-        "Both add up exactly: each base plus its credits is 140. Look at what they start from.",
-        "A SHAP value is a share of the gap between this forecast and a reference. Change the reference and "
-        "you have asked another question, so always say what it is.",
-        "Nothing was sampled here. Run the cell again and the numbers are the same.",
-        "The model and the day are the same in both lines. Only `data=` differs.",
-    ],
-)
 
 
 @exercise(
@@ -172,8 +230,7 @@ def largest_gap(answer: Answer, rng: np.random.Generator) -> str:
     "6.3",
     "The main reasons",
     hints=[
-        "There are two jobs: choose the features, then turn their values into percentages.",
-        "`values.sort_values(key=abs, ascending=False)` sorts by size and keeps the signs.",
+        "`ranked.head(count)` keeps the first few. They are logarithms, so they still need converting.",
         "`np.exp(value)` is a multiplier. A multiplier of 1.25 is +25%, and one of 0.8 is -20%.",
     ],
 )
@@ -226,25 +283,39 @@ def main_reasons(answer: Answer, rng: np.random.Generator) -> str:
     return "These percentages multiply, so don't add them up: +30% and then +20% is +56%."
 
 
-written(
-    "6.w",
-    "Two sentences for the store manager",
-    points=[
-        "It gives the forecast, and says what it is being compared with.",
-        "It names the festival and the discount as the main reasons, with a rough size for each, and the "
-        "store's size as the next.",
-        "It says what the model expects, not what causes sales, and needs no word such as SHAP or logarithm.",
+quick_check(
+    "6.a",
+    "Two references",
+    right=2,
+    options=[
+        "Both give back the forecast exactly. Look at what each one starts from.",
+        "Her own recent days all have the same store size, so it explains nothing. The whole chain has smaller "
+        "stores too. Another reference asks another question, so always say which one you used.",
+        "Nothing was random here. Run the cells again and the numbers are the same.",
+        "The model and the day are the same in both. Only the reference, and the scale, differ.",
+    ],
+)
+quick_check(
+    "6.c",
+    "What a large SHAP value is worth",
+    right=1,
+    options=[
+        "SHAP is worked out from the model and the rows' features. It never sees what was sold.",
+        "A column can move forecasts a long way in the wrong direction. Accuracy needs actual sales, as in "
+        "permutation importance.",
+        "A refitted model would use related columns instead, as lesson 04 showed.",
+        "SHAP describes the model, not the world. A column can move forecasts and cause nothing.",
     ],
 )
 
 
 @exercise(
     "6.4",
-    "Compare like with like",
+    "Compare weeks of the same kind",
     hints=[
-        "You need four means: with and without the discount, in festival weeks and in ordinary weeks.",
-        'Split first: `rows[rows["days_to_festival"] < 7]` is the festival weeks. Then the rest.',
-        "In each part, divide the mean `units` where `discount == depth` by that where `discount == 0`.",
+        "Each turn of the loop needs two means of `units`, both from `part`.",
+        'The first is `part.loc[part["discount"] == depth, "units"].mean()`. In the second, the discount is 0.',
+        "Assign their ratio to `ratios[name]`.",
     ],
 )
 def like_for_like(answer: Answer, rng: np.random.Generator) -> str:
@@ -257,7 +328,7 @@ def like_for_like(answer: Answer, rng: np.random.Generator) -> str:
         units = level * np.exp(np.where(festive, 2.2, 1.4) * rng.uniform(0.9, 1.1) * discount)
         rows = pd.DataFrame({"days_to_festival": days, "discount": discount, "units": units.round()})
         _compare_weeks(answer, rows, depth)
-    return "Within one kind of week, the festival can no longer pass for the discount."
+    return "Within one kind of week, the festival cannot be mistaken for the discount."
 
 
 def _compare_weeks(answer: Answer, rows: pd.DataFrame, depth: float) -> None:
@@ -272,7 +343,7 @@ def _compare_weeks(answer: Answer, rows: pd.DataFrame, depth: float) -> None:
     mistakes = {
         "shared-baseline": (
             units(at_depth) / overall,
-            "You divide by full-price sales from all the weeks, so the festival still passes for the "
+            "You divide by full-price sales from all the weeks, so the festival is still mixed with the "
             "discount. Both sides of a ratio should come from the same kind of week.",
         ),
         "any-discount": (
@@ -288,6 +359,7 @@ def _compare_weeks(answer: Answer, rows: pd.DataFrame, depth: float) -> None:
             "You divided totals, which mostly says how many rows each group has. Use means.",
         ),
         "difference": (units(at_depth) - units(full_price), "That is the gain in units. Give the ratio."),
+        "rounded": (right.round(1), "Nearly, but one decimal hides too much of a ratio. Keep at least two."),
         "eight-days": (
             units(at_depth, weeks=eight_days) / units(full_price, weeks=eight_days),
             "Your festival week has eight days. It runs from `days_to_festival` 6 down to 0.",
@@ -307,24 +379,21 @@ quick_check(
     "More staff, more sales?",
     right=4,
     options=[
-        "The SHAP value says that a high roster raised the model's forecast. The rerun has just shown what "
+        "The SHAP value says that high staff numbers raised the model's forecast. The rerun has just shown what "
         "it does to sales.",
-        "Accuracy is no test of cause. The roster makes the model more accurate, and causes nothing.",
-        "A column needn't be a cause to be useful. The roster is known a week ahead, and carries what "
-        "managers know about the coming crowd. It helps for as long as they keep rostering that way.",
-        "When chance sets the roster, it can't be a sign of the coming crowd, so a difference in sales is "
-        "its own doing. That is the real world's version of a rerun.",
+        "Accuracy is no test of cause. The staff column makes the model more accurate, and causes nothing.",
+        "A column needn't be a cause to be useful. Staff numbers are known a week ahead, and carry what "
+        "managers know about the coming crowd. The column helps while they keep planning that way.",
+        "When chance sets the staff numbers, they cannot be a sign of a busy day. So a clear difference in "
+        "sales is their effect. An A/B test is the real world's version of a rerun.",
     ],
 )
-quick_check(
-    "6.c",
-    "What a large SHAP value is worth",
-    right=1,
-    options=[
-        "SHAP is worked out from the model and the rows' features. It never sees what was sold.",
-        "A column can move forecasts a long way in the wrong direction. Accuracy needs actual sales, as in "
-        "permutation importance.",
-        "A refitted model would lean on related columns instead, as lesson 04 showed.",
-        "The roster has large SHAP values in the model that uses it, and causes nothing.",
+written(
+    "6.w",
+    "Two sentences for the store manager",
+    points=[
+        "It gives the forecast, and compares it with her own usual days.",
+        "It names the festival and the discount as the main reasons, with a rough size for each.",
+        "It says what the model expects, not what causes sales, and needs no word such as SHAP or logarithm.",
     ],
 )

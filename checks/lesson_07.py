@@ -2,26 +2,34 @@
 
 import numpy as np
 import pandas as pd
+from scipy import stats
 
 from helpers.exercises.authoring import Answer, exercise, quick_check, written
 from helpers.exercises.comparing import Mistake, expect
 from helpers.metrics import wape
 from helpers.segments import by_segment
 
-STORES = ["Abbey", "Bridge", "Castle", "Dock", "Elm", "Ferry"]
+from .readings import Name, Number, expect_reading
+from .rule_forecast import bakery_by_rule
+
+STORES = ["Abbey", "Bridge", "Castle", "Dock", "Elm", "Ferry", "Gate", "Hill", "Isle"]
 PRODUCTS = ["Buns", "Figs", "Milk", "Rye", "Tea"]
 
 
-def _rows(rng: np.random.Generator, weeks: int = 2, start: str = "2026-01-05") -> pd.DataFrame:
-    """Shuffled rows in which stores and products differ in size, in error and in bias."""
+def _rows(
+    rng: np.random.Generator, weeks: int = 2, start: str = "2026-01-05", zeros: float = 0
+) -> pd.DataFrame:
+    """Shuffled rows in which stores and products differ in size, in error and in bias. Some may sell nothing."""
     levels = [STORES, PRODUCTS, pd.date_range(start, periods=7 * weeks)]
     rows = pd.MultiIndex.from_product(levels, names=["store", "product", "date"]).to_frame(index=False)
     store, product = pd.factorize(rows["store"])[0], pd.factorize(rows["product"])[0]
-    size = rng.permutation([8, 15, 30, 50, 80, 120])[store] * rng.permutation([0.5, 0.8, 1, 1.5, 2])[product]
-    scatter = rng.permutation(np.linspace(0.1, 0.6, 6))[store] + rng.permutation(5)[product] / 10
-    rows["units"] = 1.0 + rng.poisson(size)
+    size = rng.permutation(np.geomspace(8, 120, 9))[store] * rng.permutation([0.5, 0.8, 1, 1.5, 2])[product]
+    scatter = rng.permutation(np.linspace(0.1, 0.6, 9))[store] + rng.permutation(5)[product] / 10
+    rows["units"] = (1.0 + rng.poisson(size)) * (rng.random(len(rows)) >= zeros)
     rows["forecast"] = 1.15 * size * rng.lognormal(0, scatter)
     rows["avg_last_28"] = size * rng.lognormal(0, 0.3, len(rows))
+    rows["week"] = (rows["date"] - pd.Timestamp("2025-09-15")).dt.days // 7
+    rows["day_of_week"], rows["is_new"] = rows["date"].dt.day_of_week * 1.0, product == 0
     rows.index += 1000  # so that an answer labelled 0, 1, 2... is read by position
     return rows.sample(frac=1, random_state=rng)
 
@@ -35,14 +43,14 @@ def _figure(rows: pd.DataFrame, column: str, name: str) -> pd.Series:
     "A WAPE for each slice",
     hints=[
         "WAPE is the sum of the misses over the sum of the units. You need both sums for each group.",
-        'The misses are `(rows["units"] - rows["forecast"]).abs()`. Group that Series by `rows[column]`.',
+        '`miss.groupby(rows[column]).sum()` is the first sum. The second is the same for `rows["units"]`.',
         'Sum the misses by group, sum `rows["units"]` the same way, divide the two Series, '
         "and multiply by 100.",
     ],
 )
 def wape_by(answer: Answer, rng: np.random.Generator) -> str:
-    rows = _rows(rng)
-    for column in ["store", "product"]:
+    for column, zeros in [("store", 0), ("product", 0.1), ("is_new", 0.1)]:
+        rows = _rows(rng, zeros=zeros)
         right, bias = _figure(rows, column, "wape"), _figure(rows, column, "bias")
         units = _figure(rows, column, "units")
         each_row = (100 * (rows["forecast"] / rows["units"] - 1).abs()).groupby(rows[column])
@@ -69,7 +77,7 @@ def wape_by(answer: Answer, rng: np.random.Generator) -> str:
             ),
             otherwise="Check that you group by the `column` you are given, and use `rows`, not `valid`.",
         )
-    return "Any score that is a ratio of sums can be sliced this way: add up by group, then divide."
+    return "Add up by group, then divide. This works for any score that is one sum divided by another."
 
 
 @exercise(
@@ -82,8 +90,8 @@ def wape_by(answer: Answer, rng: np.random.Generator) -> str:
     ],
 )
 def error_share(answer: Answer, rng: np.random.Generator) -> str:
-    rows = _rows(rng)
-    for column in ["store", "product"]:
+    for column, zeros in [("store", 0), ("product", 0.1), ("is_new", 0.1)]:
+        rows = _rows(rng, zeros=zeros)
         right, wapes, units = (_figure(rows, column, name) for name in ["error_share", "wape", "units"])
         net = _figure(rows, column, "bias") * units
         expect(
@@ -93,7 +101,7 @@ def error_share(answer: Answer, rng: np.random.Generator) -> str:
             Mistake(
                 "share-of-wapes",
                 100 * wapes / wapes.sum(),
-                "You shared out the WAPEs, which have forgotten how big each group is. "
+                "You shared out the WAPEs, which do not say how big each group is. "
                 "Share out the units missed.",
             ),
             Mistake(
@@ -120,7 +128,7 @@ quick_check(
     options=[
         "WAPE weighs units, not stores. Look at how much of the error is the kiosk's.",
         "A high WAPE is a large part of the kiosk's own sales, and those are tiny. Look at its share.",
-        "The kiosk has under a hundredth of the error, so that is all there is to win. The chain's score "
+        "The kiosk has under a hundredth of the error, so that is the most that we could gain. The chain's score "
         "can't tell you whether the kiosk is served well or badly.",
     ],
 )
@@ -128,7 +136,7 @@ quick_check(
 
 @exercise(
     "7.3",
-    "Which way does it lean?",
+    "Too much or too little?",
     hints=[
         "This time you want misses in opposite directions to cancel.",
         "You need just two totals: all the forecasts, and all the units sold.",
@@ -136,8 +144,8 @@ quick_check(
     ],
 )
 def bias(answer: Answer, rng: np.random.Generator) -> str:
-    for lean in [1.0, 0.55]:
-        rows = _rows(rng).eval(f"forecast = {lean} * forecast")
+    for factor, zeros in [(1.0, 0), (0.5, 0.1)]:
+        rows = _rows(rng, zeros=zeros).eval(f"forecast = {factor} * forecast")
         right = by_segment(rows, None)["bias"].item()
         expect(
             answer(rows),
@@ -151,7 +159,7 @@ def bias(answer: Answer, rng: np.random.Generator) -> str:
             Mistake(
                 "absolute",
                 wape(rows["units"], rows["forecast"]),
-                "That is the WAPE. An absolute value throws away the direction, which is what you want here.",
+                "That is the WAPE. An absolute value removes the direction, and here you need the direction.",
             ),
             Mistake(
                 "over-forecast",
@@ -169,7 +177,73 @@ def bias(answer: Answer, rng: np.random.Generator) -> str:
             otherwise="Compare the total of `forecast` with the total of `units`, "
             "in the `rows` you are given.",
         )
-    return "Bias can never be larger than WAPE. The nearer it comes, the more of the error is a lean."
+    return "Bias can never be larger than WAPE. If the two are equal, every error goes the same way."
+
+
+@exercise(
+    "7.6",
+    "Read a table of slices",
+    function=False,
+    hints=[
+        "The first two questions each need one column. Which column is in percent of that day's own sales?",
+        "The baseline is better where its WAPE is the lower one. Benefit is `baseline_wape` minus `wape`.",
+        "Bias is forecast minus sales. If it is below zero, was the forecast too high or too low?",
+    ],
+)
+def reading(given: object, rng: np.random.Generator) -> str:
+    rows = bakery_by_rule().query("is_open")
+    table = by_segment(rows.assign(weekday=rows["date"].dt.day_name()), "weekday").set_index("weekday")
+    days, loser = sorted(table.index), table.loc[table["benefit"].idxmin()]
+    most = table[["wape", "baseline_wape", "error_share"]].idxmax()
+    expect_reading(
+        given,
+        most_wrong=Name(
+            most["wape"],
+            days,
+            "Look for the highest error in percent of that day's own sales.",
+            [
+                Mistake("baselines-column", most["baseline_wape"], "That is the baseline's worst day."),
+                Mistake(
+                    "share-for-wape",
+                    most["error_share"],
+                    "A busy day has a large share even if its forecast is good.",
+                ),
+            ],
+        ),
+        most_units_missed=Name(
+            most["error_share"],
+            days,
+            "Which column says how the missed units are shared among the days?",
+            [Mistake("wape-for-share", most["wape"], "WAPE is for each unit sold, and some days sell more.")],
+        ),
+        baseline_better=Name(
+            loser.name,
+            days,
+            "Compare the two WAPEs in each line. Lower is better.",
+            [
+                Mistake(
+                    "hardest-day",
+                    most["wape"],
+                    "The rule does badly on that day. Does the baseline do better?",
+                ),
+                Mistake("higher-is-better", table["benefit"].idxmax(), "A higher WAPE is worse, not better."),
+            ],
+        ),
+        benefit=Number(
+            loser["benefit"],
+            "Take the baseline's WAPE minus the rule's, on that weekday.",
+            [
+                Mistake("wrong-sign", -loser["benefit"], "Check the sign. Does the rule help on that day?"),
+                Mistake("bias-for-benefit", loser["bias"], "That is the bias. Benefit compares two WAPEs."),
+            ],
+        ),
+        order=Name(
+            "more" if loser["bias"] < 0 else "less",
+            ["more", "less"],
+            "Bias is forecast minus sales. What does its sign say about the forecast?",
+        ),
+    )
+    return "Three meanings of worst gave three different days. Whether that loss is only luck is the next question."
 
 
 @exercise(
@@ -202,13 +276,66 @@ def second_look(answer: Answer, rng: np.random.Generator) -> str:
             Mistake(
                 "picked-later",
                 after.head(n),
-                "These are the worst groups of the later weeks, so luck has had its say in the picking "
-                "again. Which weeks should choose the groups?",
+                "These are the worst groups of the later weeks, so luck has again helped to choose "
+                "them. Which weeks should choose the groups?",
             ),
             Mistake("the-best", after[best], "These groups had the lowest WAPE. The worst have the highest."),
             otherwise="Return `n` WAPEs from `later`, labelled by the groups that were worst in `earlier`.",
         )
     return "Pick on one set of weeks and measure on another. It is the validation idea, applied to slices."
+
+
+@exercise(
+    "7.7",
+    "An interval for the benefit",
+    hints=[
+        "Each line of the figure is one turn of the loop. The white square is `week`.",
+        'The other weeks are `rows[rows["week"] != week]`. Their move is their benefit minus `overall`.',
+        "Each end is `multiplier * standard_error` away from `overall`. Return them as `low, high`.",
+    ],
+)
+def benefit_interval(answer: Answer, rng: np.random.Generator) -> str:
+    for weeks, tools in [(8, ["forecast", "avg_last_28"]), (5, ["avg_last_28", "forecast"])]:
+        rows = _rows(rng, weeks, zeros=0.05)
+        rows["forecast"] *= rows["week"].map(
+            dict(enumerate(rng.permutation(np.linspace(0.8, 1.4, weeks)), 16))
+        )
+        rows[tools] = rows[
+            ["forecast", "avg_last_28"]
+        ].to_numpy()  # the benefit is below zero, and then above
+        overall, low, high = by_segment(rows, None).loc[0, ["benefit", "benefit_low", "benefit_high"]]
+        both_ways, multiplier = np.array([-1, 1]), stats.t.ppf(0.975, weeks - 1)
+        alone = np.linalg.norm(_figure(rows, "week", "benefit") - overall)
+        without = [by_segment(rows[rows["week"] != week], None)["benefit"][0] for week in set(rows["week"])]
+        reach = both_ways * (high - overall)
+        expect(
+            answer(rows),
+            np.array([low, high]),
+            Mistake(
+                "one-week-alone",
+                overall + both_ways * multiplier * alone,
+                "You scored each week alone. The jackknife scores all the weeks *except* that one.",
+            ),
+            Mistake(
+                "not-moves",
+                overall + both_ways * multiplier * np.linalg.norm(without),
+                "Your list holds benefits. It should hold how far each one is from `overall`.",
+            ),
+            Mistake(
+                "no-moves",
+                np.array([overall, overall]),
+                "Your interval has no width. Do you leave a week out, and append each move to `moves`?",
+            ),
+            Mistake(
+                "no-multiplier",
+                overall + reach / multiplier,
+                "That is one standard error each way. Use `multiplier`.",
+            ),
+            Mistake("around-zero", reach, "The width is right. Which number should be in the middle?"),
+            Mistake("high-first", overall - reach, "Give the lower end first."),
+            otherwise="Append one move for each week. Then return two numbers, one on each side of `overall`.",
+        )
+    return "More rows from the same weeks would hardly narrow this interval. More weeks would."
 
 
 def _planted(rng: np.random.Generator, misses: dict[str, list[float]], start: str) -> pd.DataFrame:
@@ -236,7 +363,7 @@ quick_check(
 
 @exercise(
     "7.5",
-    "A fallback that is earned",
+    "A fallback based on evidence",
     hints=[
         "If a whole interval is below zero, which of its two ends tells you so?",
         'Keep the rows of the `by_segment` table where `benefit_high < 0`, and take their `"store"` column.',
@@ -244,14 +371,16 @@ quick_check(
     ],
 )
 def fall_back(answer: Answer, rng: np.random.Generator) -> str:
-    first, second, unlucky, hard, harmed_later, _ = rng.permutation(STORES).tolist()
+    first, just_harmed, just_helped, level, unlucky, hard, harmed_later, *_ = rng.permutation(STORES).tolist()
     later = _planted(rng, {harmed_later: [0.3, 0.1]}, "2026-02-16")
+    later.loc[later.index[:20], "forecast"] = -2.0  # as a linear model can give
 
     def baseline_in(*stores: str) -> pd.Series:
         return later["avg_last_28"].where(later["store"].isin(stores), later["forecast"])
 
-    for harmed in [[first, second], []]:
-        earlier = _planted(rng, {hard: [0.6, 0.8], **dict.fromkeys(harmed, [0.3, 0.1])}, "2026-01-05")
+    for harmed in [{first: [0.3, 0.1], just_harmed: [0.025, 0.02]}, {}]:
+        others = {hard: [0.6, 0.8], just_helped: [0.02, 0.025], level: [0, 0]}
+        earlier = _planted(rng, others | harmed, "2026-01-05")
         one_bad_week = (earlier["store"] == unlucky) & (earlier["date"] < "2026-01-12")
         earlier.loc[one_bad_week, "forecast"] *= 2.2
         expect(
@@ -262,6 +391,11 @@ def fall_back(answer: Answer, rng: np.random.Generator) -> str:
                 baseline_in(*harmed, unlucky),
                 "You also switched a store that had one bad week: its benefit is below zero, "
                 "but its interval reaches above. Which column says that the whole interval is below?",
+            ),
+            Mistake(
+                "exactly-zero",
+                baseline_in(*harmed, level),
+                "You also switched a store whose interval ends at exactly zero. It must be below zero.",
             ),
             Mistake(
                 "chosen-later",
@@ -283,7 +417,7 @@ def fall_back(answer: Answer, rng: np.random.Generator) -> str:
             Mistake(
                 "swapped",
                 baseline_in(*set(STORES) - set(harmed)),
-                "The stores that the model harms kept it, and the others lost it. Turn the choice round.",
+                "The stores that the model harms kept it, and the others lost it. Swap the two.",
             ),
             otherwise="Find the stores from `earlier` alone, however many there are, "
             "and don't name the kiosk.",
@@ -296,9 +430,9 @@ written(
     "7.w",
     "Why bother with the kiosk?",
     points=[
-        "The chain's WAPE is weighted by sales, so it can hardly see the kiosk.",
+        "The chain's WAPE is weighted by sales, so the kiosk hardly affects it.",
         "For the kiosk itself the gain is several points, and the model was worse than what it had before.",
         "The gain held on test weeks that played no part in the choice.",
-        "The cost: no other store's forecast changes, but the rule has to be looked after.",
+        "The cost: no other store's forecast changes, but someone must review the rule.",
     ],
 )

@@ -7,10 +7,17 @@ from helpers.exercises.authoring import Answer, Wrong, exercise, quick_check, wr
 from helpers.exercises.comparing import Mistake, by_row, expect
 from helpers.metrics import wape
 from helpers.money import forecast_cost
-from helpers.segments import by_segment, poisson_wape
-from helpers.simulator.chain import FIRST_DATE, MARKET_DAY
+from helpers.segments import by_segment, noise_floor, poisson_wape
+from helpers.simulator.chain import MARKET_DAY
+from helpers.timeline import FIRST_DATE
+
+from .readings import Name, Number, expect_reading
+from .rule_forecast import bakery_by_rule
 
 CITIES = ["Alvora", "Brisamar", "Corvela", "Dorrante"]
+BRACKETS = (
+    "Python works out `&` before `==`, so put each comparison in its own brackets: `(a == b) & (c == d)`."
+)
 
 
 def _rows(rng: np.random.Generator) -> pd.DataFrame:
@@ -18,13 +25,14 @@ def _rows(rng: np.random.Generator) -> pd.DataFrame:
     levels = [CITIES, ["small", "medium", "large"], pd.date_range("2026-01-05", periods=21)]
     rows = pd.MultiIndex.from_product(levels, names=["city_name", "size_name", "date"]).to_frame(index=False)
     city, band = pd.factorize(rows["city_name"])[0], pd.factorize(rows["size_name"])[0]
-    size = np.array([20, 200, 90, 50])[city] * np.array([0.5, 1, 2])[band]
+    size = np.array([3, 200, 90, 50])[city] * np.array([0.5, 1, 2])[band]
     scatter = np.array([0.5, 0.05, 0.35, 0.2])[city] * np.array([1.6, 1.2, 0.7])[band]
     cost = rng.uniform(0.5, 2, len(rows)).round(2)
     return rows.assign(
         units=rng.poisson(size).astype(float),
         forecast=size * rng.lognormal(0, scatter),
         avg_last_28=size * rng.lognormal(0, 0.45, len(rows)),
+        week=(rows["date"] - rows["date"].min()).dt.days // 7,
         cost=cost,
         price=(cost * rng.uniform(1.2, 1.7, len(rows))).round(2),
     ).sample(frac=1, random_state=rng)
@@ -35,8 +43,8 @@ def _rows(rng: np.random.Generator) -> pd.DataFrame:
     "A group against the rest",
     hints=[
         "`rows[rows[column] == group]` is one part. The other needs `!=`.",
-        'For a part, the benefit is the WAPE of `"avg_last_28"` minus the WAPE of `"forecast"`.',
-        'Work out a WAPE and a benefit for each part, then return `{"wape": own - others, "benefit": ...}`.',
+        'Score each part, as in `own = scores(...)`. Then `own["wape"]` is the group\'s WAPE.',
+        'Return `{"wape": own["wape"] - others["wape"], "benefit": ...}`.',
     ],
 )
 def gaps(answer: Answer, rng: np.random.Generator) -> str:
@@ -51,7 +59,7 @@ def gaps(answer: Answer, rng: np.random.Generator) -> str:
             Mistake(
                 "against-everyone",
                 (own - everyone).to_dict(),
-                "You compared the group with all the rows, its own included, which shrinks the gap.",
+                "You compared the group with all the rows, its own included, which makes the gap look smaller.",
             ),
             Mistake(
                 "mean-of-groups",
@@ -98,7 +106,7 @@ def perfect_wape(answer: Answer, rng: np.random.Generator) -> str:
                 "two-draws",
                 wape(sold, rng.poisson(means)),
                 "Your forecast is a random draw too, which adds luck of its own. "
-                "What is the steadiest guess?",
+                "What would you forecast every day?",
             ),
             Mistake(
                 "one-mean",
@@ -108,7 +116,7 @@ def perfect_wape(answer: Answer, rng: np.random.Generator) -> str:
             otherwise="Draw one sale for each of the `means`, and score a forecast that has no luck in it.",
             tolerance=0.8,  # any seed passes: a draw of this size strays by about 0.1
         )
-    return "The smaller the sales, the higher the floor. A raw WAPE is never a fair race between sizes."
+    return "The smaller the sales, the higher the floor. WAPE alone is not a fair comparison between sizes."
 
 
 quick_check(
@@ -117,16 +125,83 @@ quick_check(
     right=3,
     options=[
         "He can't keep that promise: the gap is in the floor, which no training lowers.",
-        "A loaf left over by chance goes in the same bin. Noise excuses the model, but someone still pays.",
-        "The floor explains the gap, and the benefit is above zero. What could help them further is not a "
-        "better forecast but, say, smaller and more frequent deliveries.",
+        "A loaf left over by chance is still thrown away. Noise is not the model's fault, but someone pays for it.",
+        "The floor explains the gap in WAPE, and the benefit is above zero.",
     ],
 )
 
 
 @exercise(
+    "8.6",
+    "Audit a real bakery",
+    function=False,
+    hints=[
+        "Does anyone need a forecast for a day on which the store is closed? Use only that half of the table.",
+        "Both gaps are the small stores' figure minus the large stores': one of `wape`, and one of `floor`.",
+        "The band that is helped least has the lowest `benefit`.",
+    ],
+)
+def reading(given: object, rng: np.random.Generator) -> str:
+    every_day = bakery_by_rule()
+    halves = {"all": every_day, "open": every_day.query("is_open")}
+    tables = {
+        days: by_segment(rows, "band").merge(noise_floor(rows, "band")[["band", "floor"]]).set_index("band")
+        for days, rows in halves.items()
+    }
+    used = max(halves, key=lambda days: halves[days]["is_open"].mean())
+    table, other = tables.pop(used), tables.popitem()[1]
+    gap, other_gap = (one[["wape", "floor"]].T.eval("small - large") for one in (table, other))
+    least, other_half = table["benefit"].idxmin(), "That comes from the other half of the table."
+    expect_reading(
+        given,
+        days=Name(
+            f"{used} days",
+            [f"{days} days" for days in halves],
+            "",
+            [Mistake("closed-days", "all days", "Does a good forecast for a closed store help anyone?")],
+        ),
+        wape_gap=Number(
+            gap["wape"],
+            "Take the small stores' WAPE minus the large stores'.",
+            [Mistake("other-half", other_gap["wape"], other_half)],
+        ),
+        from_noise=Number(
+            gap["floor"],
+            "Take the difference between the two bands' floors.",
+            [
+                Mistake(
+                    "one-floor",
+                    table["floor"]["small"],
+                    "The large stores have a floor too. Only the difference explains a gap.",
+                ),
+                Mistake(
+                    "the-rest",
+                    gap["wape"] - gap["floor"],
+                    "That is the part which the floor does not explain.",
+                ),
+            ],
+        ),
+        least_helped=Name(
+            least,
+            list(table.index),
+            "Look for the lowest benefit. A low WAPE does not mean little help.",
+            [Mistake("other-half", other["benefit"].idxmin(), other_half)],
+        ),
+        benefit=Number(
+            table["benefit"][least],
+            "Read it from that band's `benefit` column.",
+            [Mistake("other-half", other["benefit"][least], other_half)],
+        ),
+    )
+    return (
+        "With closed days included, the same band seems to be helped most. Many of its stores close on Sundays, "
+        "and those zeros are easy to forecast. Before you compare groups, ask which rows matter."
+    )
+
+
+@exercise(
     "8.3",
-    "The days that took the model by surprise",
+    "The days that surprised the model",
     hints=[
         'Start from `rows.groupby("date")`, and add up the two columns.',
         'In that daily table, compare `daily["units"]` with `factor * daily["forecast"]`.',
@@ -136,16 +211,31 @@ quick_check(
 def surprise_days(answer: Answer, rng: np.random.Generator) -> str:
     rows = _rows(rng)
     dates = rng.permutation(pd.DatetimeIndex(rows["date"].unique()))
-    big, mild, quiet, one_row = (set(pd.DatetimeIndex(part)) for part in np.split(dates[:8], [3, 5, 7]))
-    lift = {**dict.fromkeys(big, 1.9), **dict.fromkeys(mild, 1.35), **dict.fromkeys(quiet, 0.45)}
+    big, mild, quiet, one_row, doubled, bulk = (
+        set(pd.DatetimeIndex(part)) for part in np.split(dates[:10], [3, 5, 7, 8, 9])
+    )
+    lift = {**dict.fromkeys(big, 2.4), **dict.fromkeys(mild, 1.35), **dict.fromkeys(quiet, 0.45)}
     rows["forecast"] = rows["units"] / rows["date"].map(lift).fillna(1) * rng.uniform(0.97, 1.03, len(rows))
-    # One small row, wildly under-forecast, on a day whose total is ordinary.
-    rows.loc[rows.loc[rows["date"].isin(one_row), "units"].idxmin(), "forecast"] /= 50
+    rows["forecast"] = rows["forecast"].mask(rows["date"].isin(doubled), rows["units"] / 2)
+    # One small row, far under-forecast, on a day whose total is ordinary; and one order that lifts a whole day.
+    rows.loc[rows.loc[rows["date"].isin(one_row) & (rows["units"] > 0), "units"].idxmin(), "forecast"] /= 50
+    rows.loc[rows.loc[rows["date"].isin(bulk), "units"].idxmax(), "units"] *= 20
+    big |= bulk
 
-    for factor, right in [(1.2, big | mild), (1.6, big)]:
+    for factor, right in [(1.2, big | doubled | mild), (1.6, big | doubled), (2.0, big)]:
         given = _dates(answer(rows, factor))
         if given == right:
             continue
+        if given == right | doubled:
+            raise Wrong(
+                "exactly-factor",
+                "You also picked a day that sold exactly `factor` times its forecast. It must be more.",
+            )
+        if given == right - bulk:
+            raise Wrong(
+                "not-totals",
+                "You missed a day on which one very large order raised the total. Compare totals.",
+            )
         if given == right | one_row:
             raise Wrong(
                 "single-rows",
@@ -154,7 +244,7 @@ def surprise_days(answer: Answer, rng: np.random.Generator) -> str:
             )
         if given >= quiet and len(given) <= len(right | quiet):
             raise Wrong("too-quiet", "You picked days that sold less than was forecast. Look for more.")
-        if given in (big, big | mild):
+        if given in (big, big | doubled, big | doubled | mild):
             raise Wrong("fixed-factor", "Your dates don't follow `factor`. Use the one you are given.")
         raise Wrong(
             "other-dates",
@@ -179,10 +269,9 @@ def _dates(given: object) -> set[pd.Timestamp]:
     "8.4",
     "Say when it will happen next",
     hints=[
-        "The peaks keep to no weekday and no day of the month. How far is each from the one before?",
-        "Count the days from any one peak to each row's date. What do the counts of the other peaks share?",
-        "On a surge, that count leaves no remainder when divided by the gap. Join that test and the test "
-        "for the city with `&`, each in its own brackets.",
+        "The peaks follow no weekday and no day of the month. How many days is each after the one before?",
+        "Give `every` that number of days, and the date of any one peak, written as year-month-day.",
+        'Return `every(...) & (rows["city_name"] == ...)`. The second test needs its brackets.',
     ],
 )
 def surge_day(answer: Answer, rng: np.random.Generator) -> str:
@@ -197,7 +286,12 @@ def surge_day(answer: Answer, rng: np.random.Generator) -> str:
     rows.index += 1000  # so that an answer labelled 0, 1, 2... is read by position
     rows = rows.sample(frac=1, random_state=rng)
 
-    given = answer(rows)
+    try:
+        given = answer(rows)
+    except Wrong as wrong:
+        if isinstance(wrong.__cause__, TypeError) and "&" in wrong.message:
+            raise Wrong("brackets", f"{wrong.message}\n{BRACKETS}") from None
+        raise
     if np.shape(given) != (len(rows),) or not np.isin(given, [0, 1]).all():
         raise Wrong("not-flags", "Return one `True` or `False` for every row, in whichever city.")
     marked = by_row(given, rows).astype(bool)
@@ -207,8 +301,10 @@ def surge_day(answer: Answer, rng: np.random.Generator) -> str:
         return "You found in the errors something that no column held, and made it known in advance."
 
     if not marked.any():
-        raise Wrong("never", "Your rule marks no row at all. Try it on one of the dates under the peaks.")
+        raise Wrong("never", f"Your rule marks no row at all. Check the spelling of the city. {BRACKETS}")
     if (marked & ~here).any():
+        if marked.groupby(rows["date"]).nunique().max() == 1 and _reads_the_city(answer, rows):
+            raise Wrong("brackets", f"Your rule tests the city, but still marks every city alike. {BRACKETS}")
         raise Wrong(
             "every-city", "Your rule marks rows of other cities, whose lines in the plot have no peaks."
         )
@@ -220,36 +316,31 @@ def surge_day(answer: Answer, rng: np.random.Generator) -> str:
         )
     days = rows.loc[marked, "date"]
     if days.dt.day_of_week.nunique() < 3:
-        raise Wrong("weekday", "Your rule keeps to certain weekdays. Read the weekdays under the peaks.")
+        raise Wrong("weekday", "Your rule marks only certain weekdays. Read the weekdays under the peaks.")
     if ((days - days.iloc[0]) % step == pd.Timedelta(0)).all():
         raise Wrong(
-            "out-of-step", "The rhythm is right, but it misses the peaks. Count from a date that is one."
+            "out-of-step",
+            "The number of days is right, but your dates miss the peaks. Count from a date that is one.",
         )
     raise Wrong(
         "other-rhythm", "Your rule doesn't follow the peaks. Count the days from each one to the next."
     )
 
 
-quick_check(
-    "8.b",
-    "Why the model missed it",
-    right=2,
-    options=[
-        "More trees can only recombine the columns that are there. Does any of them mark a market day?",
-        "A market falls on a different weekday each time, and the days one and two weeks before it are "
-        "ordinary. A model can't use a calendar that it was never given.",
-        "Look at the weekdays under the peaks. Sunday stood out because two of these markets fell on one.",
-        "Corvela has a quarter of the rows, as many as any city. What is missing is a column.",
-    ],
-)
+def _reads_the_city(answer: Answer, rows: pd.DataFrame) -> bool:
+    try:
+        answer(rows.drop(columns=["city", "city_name"]))
+    except Wrong:
+        return True
+    return False
 
 
 @exercise(
     "8.5",
     "Put a price on the misses",
     hints=[
-        "Each row has leftovers or a shortfall, never both. Make a Series of each.",
-        'The leftovers are `(rows["forecast"] - rows["units"]).clip(lower=0)`. The shortfall is the reverse.',
+        "Each row has leftovers or a shortfall, never both. You need a Series of each.",
+        "For the units short, copy the line for `left_over` and swap the two columns.",
         "Multiply the leftovers by the cost, and the shortfall by price minus cost. Then sum each.",
     ],
 )
@@ -286,7 +377,21 @@ def miss_costs(answer: Answer, rng: np.random.Generator) -> str:
         otherwise="Price each row with its own `cost` and `price`, and add up last.",
         tolerance=0.51,
     )
-    return "Two forecasts with the same WAPE can have different bills, sent to different people."
+    return "Two forecasts with the same WAPE can have different costs, paid by different people."
+
+
+quick_check(
+    "8.b",
+    "Why the model missed it",
+    right=2,
+    options=[
+        "More trees can only recombine the columns that are there. Does any of them mark a market day?",
+        "A market falls on a different weekday each time, and the days one and two weeks before it are "
+        "ordinary. A model can't use a calendar that it was never given.",
+        "Look at the weekdays under the peaks. They keep changing.",
+        "Corvela has a quarter of the rows, as many as any city. What is missing is a column.",
+    ],
+)
 
 
 written(
@@ -295,7 +400,8 @@ written(
     points=[
         "A clear choice. Either can be defended.",
         "Who gains: Corvela's shoppers on market days, and its managers on the others.",
-        "Who pays: Brisamar, slightly, with one model; whoever looks after the models, with two.",
-        "Something that could be measured and would change the choice, such as Brisamar's loss lasting.",
+        "Who pays: with one model, any city that a refit happens to make slightly worse; with two, whoever "
+        "maintains them.",
+        "Something that could be measured and would change the choice, such as one city losing in every refit.",
     ],
 )

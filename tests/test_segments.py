@@ -224,3 +224,8 @@ def test_noise_floor_with_zeros():
     table = noise_floor(rows, "shop").set_index("shop")
     assert np.isnan(table.floor["a"])
     assert table.floor["b"] == pytest.approx(54.1, abs=0.1)
+
+
+def test_returns_that_cancel_the_sales_still_have_the_one_wape():
+    rows = pd.DataFrame({"units": [5, -5], "forecast": [4, -2]})
+    assert by_segment(rows, None, baseline=None).wape[0] == wape(rows.units, rows.forecast) == 40

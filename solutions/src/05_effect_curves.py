@@ -1,22 +1,22 @@
 # %% [markdown]
 # # 05. Effect curves
 #
-# > *"You've told us which columns the model relies on, but not what it does with them. How much more does it
-# > order when we run a discount? And we pay for that rain forecast. Does it do anything at all?"* (the supply chain team)
+# *Two sittings of about 45 minutes each (an estimate).*
 #
-# Importance can't answer that, because it has no direction. The baker could: she
-# knows that rain takes a little off the batch, and which loaves it spares. By the end of this lesson you can:
+# > *"You told us which columns the model relies on, but not what it does with them. How much more does it order
+# > when we run a discount? And we pay for the rain forecast. Does it do anything?"* (the supply chain team)
 #
-# - draw how a model's forecast changes with one column, on average and row by row;
-# - find what an average hides;
-# - tell when a curve rests on rows that could never occur, and draw a better one.
+# Feature importance cannot answer that, because it has no direction. In sitting 1 you draw how the forecast
+# changes with one column. In sitting 2 you see two ways in which that curve can mislead you.
 #
-# The set-up cell fits Tomás's model, and draws 3,000 validation rows so that no cell keeps you waiting.
+# The set-up cell fits Tomás's model to his simulated chain. To save time, the curves use a `sample` of 3,000
+# validation rows.
 
 # %% role="setup"
 import numpy as np
 import pandas as pd
 from sklearn.inspection import partial_dependence
+from sklearn.tree import DecisionTreeRegressor
 
 from helpers import BAKERY_FEATURES, FEATURES, bakery_weeks, explain, holdout
 from helpers import load_demand, make_boosting
@@ -32,55 +32,77 @@ model = make_boosting().fit(train[FEATURES], train["units"])
 labelled = valid.sample(3000, random_state=0)  # with names, dates and sales
 sample = labelled[FEATURES]  # the same rows, as the model sees them
 held_out = holdout(model, sample, labelled["units"])
-DISCOUNTS = [0.0, 0.1, 0.2, 0.3, 0.4]
+DISCOUNTS = [0.0, 0.1, 0.2, 0.3, 0.4]  # 0.4 means 40% off
+CATEGORIES = {0: "staples", 1: "sweets", 2: "cold drinks", 3: "snacks"}
+
+
+def predict_at(model, rows, column, value):
+    """Each row's forecast, with `column` set to `value` and nothing else changed."""
+    changed = rows.copy()
+    changed[column] = value
+    return model.predict(changed)
+
 
 # %% [markdown]
 # ## Ask the model "what if?"
 #
-# A model will forecast any row you hand it. So take one row, change its discount, leave everything else alone,
-# and ask again.
+# A model will forecast any row that you give it. So take one row, change only its discount, and ask again.
+# `predict_at`, from the set-up cell, does that.
 
 # %%
-one_row = sample.head(1)
-print(*labelled.iloc[0][["product", "store"]], sep=" at ")
 for discount in DISCOUNTS:
-    changed = one_row.copy()
-    changed["discount"] = discount
-    print(f"{discount:4.0%} off: {model.predict(changed)[0]:.0f} units")
+    forecast = predict_at(model, sample.head(1), "discount", discount)
+    print(f"{discount:4.0%} off: {forecast[0]:.0f} units")
 
 # %% [markdown]
-# That is one product on one day. Do the same for every row and average the forecasts, and you have a
-# **partial dependence plot**, or **PDP**: the model's mean forecast if every row had this value.
-#
+# One row's answers make a line, called an **[ICE](glossary.md#ice)** curve (individual conditional
+# expectation). The mean of many rows' lines is a **[PDP](glossary.md#pdp)** (partial dependence plot). It shows
+# the mean forecast if *every* row had this discount.
+
+# %% role="figure"
+axes = chart(
+    "Each row gives one ICE curve. The PDP is their mean",
+    x="The discount that we give to every row",
+    y="Forecast (units)",
+    size=(7.5, 3.2),
+)
+three = np.array([predict_at(model, sample.head(3), "discount", d) for d in DISCOUNTS])
+axes.plot(DISCOUNTS, three, "o--", color=MUTED, label=["One row (ICE)", "_", "_"])
+axes.plot(DISCOUNTS, three.mean(axis=1), "s-", color=MODEL, lw=3, label="Mean (PDP)")
+axes.set_xticks(DISCOUNTS)
+axes.set_ylim(0, None)
+axes.legend()
+show(
+    "Three grey lines, one for each row, show the forecast at five discounts. A thick "
+    "line runs through their mean."
+)
+
+# %% [markdown]
 # ### Exercise 5.1: a partial dependence curve
 #
-# `model` is a fitted model, `rows` a DataFrame that it can predict, `column` the name of one of its columns, and
-# `values` a list. For each of the values:
+# `column` is the name of a column of `rows`, and `values` is a list. For each value:
 #
-# 1. Copy `rows`, and set the whole of `column` to that value.
-# 2. Predict the changed rows, and take the mean.
+# 1. Get every row's forecast with `column` set to that value. Use `predict_at`.
+# 2. Append the mean of those forecasts to `means`.
 #
-# Return a list of those means, in the order of `values`. If you get stuck, run `hint("5.1")` in a new cell.
+# After the loop, return `means`.
 
 
 # %% answer="5.1"
 def average_curve(model, rows, column, values):
     """The mean forecast when every row's `column` is set to each of `values`."""
-    ### BEGIN SOLUTION
     means = []
+    ### BEGIN SOLUTION
     for value in values:
-        changed = rows.copy()
-        changed[column] = value
-        means.append(model.predict(changed).mean())
+        means.append(predict_at(model, rows, column, value).mean())
     return means
-    # Why: the same rows stand behind every point of the curve, so only `column` can
-    # explain the difference between two points.
+    # Why: every point of the curve uses the same rows. So only `column` can explain the
+    # difference between two points.
     ### END SOLUTION
 
 
-pd.Series(
-    average_curve(model, sample, "discount", DISCOUNTS), index=DISCOUNTS, dtype=float
-).round(1)
+curve = average_curve(model, sample, "discount", DISCOUNTS)
+pd.Series(curve, index=DISCOUNTS, dtype=float).round(1)
 
 # %% test="5.1" points=2
 check("5.1", average_curve)
@@ -89,87 +111,75 @@ check("5.1", average_curve, seed=5171)
 ### END HIDDEN TESTS
 
 # %% [markdown]
-# scikit-learn has this as `partial_dependence`. Here it is twice: with `method="brute"`, which does what you
-# did, and with its default, `"auto"`. The last two discounts are deeper than any that the chain has run.
-
-# %%
-depths = [*DISCOUNTS, 0.6, 0.9]
-library = pd.DataFrame(index=pd.Index(depths, name="discount"))
-for method in ["brute", "auto"]:
-    result = partial_dependence(
-        model, sample, ["discount"], custom_values={"discount": depths}, method=method
-    )
-    library[method] = result["average"][0]
-library.round({"brute": 1, "auto": 2})
-
-# %% role="claim"
-assert np.allclose(
-    library["brute"][:5], average_curve(model, sample, "discount", DISCOUNTS)
-)
-assert library["brute"][:5].is_monotonic_increasing and library["auto"].abs().max() < 1
-assert library["brute"][0.4] == library["brute"][0.9] and train["discount"].max() == 0.4
-
-# %% [markdown]
-# The `brute` column is your curve, in units a day. Two things in this table can catch you out.
-#
-# - **The default isn't in units.** For this kind of boosting model it takes a short cut through the trees,
-#   and gives a score that they use inside, which the next lesson explains. Pass `method="brute"`.
-# - **The curve goes flat where the data ends.** Trees treat anything beyond the deepest discount they saw as
-#   that discount. The model isn't saying that 90% off sells no more than 40% off. It has no idea.
-#
-# ## Under the average
-#
-# The curve for a single row, like the one you began with, is an **individual conditional expectation** curve, or
-# **ICE** curve. The PDP is their mean. `explain` computes both, and `plot_pdp` draws one over the other. The
-# strip beneath shows where the rows really lie: nearly all of them are at full price.
+# The method needs only `predict`, so it works for any kind of model: it is
+# **[model-agnostic](glossary.md#model-agnostic)**. `explain` computes both kinds of curve. The marks under the
+# plot show where the real rows are: nearly all are at full price.
 
 # %%
 pdp = explain(held_out, "pdp", ["discount"], rows=sample)
 ice = explain(held_out, "ice", ["discount"], rows=sample)
-axes = plot_pdp(
-    pdp,
-    ice,
-    title="A discount raises the average forecast, but the single rows fan out",
-)
+axes = plot_pdp(pdp, ice, title="A discount raises some forecasts far more than others")
 axes.set_ylim(0, 260)  # a few very large forecasts would flatten the rest
 show(
     "Forecast against discount. The average rises steadily. Some single rows stay "
-    "nearly level and others double."
+    "nearly level, others double, and a few fall."
 )
 
 # %% role="claim"
-_curves = ice.pivot(index="row", columns="value", values="effect")
+assert np.allclose(pdp["effect"], curve) and pdp["effect"].is_monotonic_increasing
 assert (sample["discount"] == 0).mean() > 0.9
+_curves = ice.pivot(index="row", columns="value", values="effect")
 _ratio = _curves[0.4] / _curves[0.0]
 assert _ratio.quantile(0.1) < 1.3 and _ratio.quantile(0.8) > 2
+assert 0 < (_ratio < 1).mean() < 0.03
+assert (load_demand(truth=True)["true_elasticity"] > 0).all()
+assert dict(zip(train["category"], train["category_name"])) == CATEGORIES
 
 # %% [markdown]
-# If a discount added the same amount to every row, the grey lines would be parallel. They fan out, so its effect
-# depends on something else about the row. That is called an **interaction**.
+# A few lines fall. In this simulated chain a discount never lowers demand, so those are the model's mistakes.
+# Do not trust a single line too much.
 #
-# Part of the fan is only size: a big seller gains more units than a small one. Dividing each curve by its own
-# starting point takes that part away. What explains the rest?
+# What about a discount larger than any that the chain has tried?
+
+# %%
+for discount in [0.4, 0.6, 0.9]:
+    forecast = predict_at(model, sample, "discount", discount).mean()
+    print(f"{discount:4.0%} off: {forecast:.1f} units")
+
+# %% role="claim"
+assert forecast == curve[-1] and train["discount"].max() == 0.4
+
+# %% [markdown]
+# Asking beyond the training data is **[extrapolation](glossary.md#extrapolation)**. Trees treat every larger
+# discount like the largest that they saw. The flat answer means "I do not know". It does not mean "no effect".
+#
+# ## Why do the lines spread out?
+#
+# If a discount added the same amount to every row, the grey lines would be parallel. They are not, so its
+# effect depends on other columns. This is called an **[interaction](glossary.md#interaction)**.
+#
+# One reason is size: a big seller gains more units than a small one. A ratio removes that reason. A row's
+# **[uplift](glossary.md#uplift)** is its forecast with the discount divided by its forecast without. An uplift
+# of 1.5 means 50% more.
 #
 # ### Exercise 5.2: who responds to a discount?
 #
-# 1. Predict every row with `discount` set to 0.4, and again with it set to 0.
-# 2. For each row, divide the first forecast by the second. This ratio is its *uplift*: 1.5 means half as much again.
-# 3. Return the mean uplift for each value of the column named `by`, as a Series.
+# 1. Find each row's uplift: its forecast with `"discount"` set to 0.4, divided by its forecast at 0.
+# 2. Return the mean uplift for each value of the column named `by`, as a Series. `rows.assign(uplift=...)` adds
+#    your ratios as a column, ready for `groupby(by)`.
 #
-# Then change `"city"` in the last line to `"size_band"`, `"category"` and `"day_of_week"`. Which one separates
-# the rows best?
+# Then change `"city"` in the last line to `"day_of_week"` and to `"category"`. Whose groups differ most?
 
 
 # %% answer="5.2"
 def uplift_by(model, rows, by):
-    """For each value of the column `by`, the rows' mean ratio of the forecast at 40% off to that at full price."""
+    """The mean uplift at 40% off, for each value of the column `by`."""
     ### BEGIN SOLUTION
-    uplift = model.predict(rows.assign(discount=0.4)) / model.predict(
-        rows.assign(discount=0.0)
-    )
-    return rows.assign(uplift=uplift).groupby(by)["uplift"].mean().round(2)
-    # Why: each ratio is the two ends of one ICE curve. If the ratios differ between a
-    # column's groups, the model's discount effect varies with it.
+    on_offer = predict_at(model, rows, "discount", 0.4)
+    full_price = predict_at(model, rows, "discount", 0.0)
+    return rows.assign(uplift=on_offer / full_price).groupby(by)["uplift"].mean()
+    # Why: each ratio compares the two ends of one ICE curve. If the ratios differ
+    # between a column's groups, the discount's effect varies with that column.
     ### END SOLUTION
 
 
@@ -182,37 +192,20 @@ check("5.2", uplift_by, seed=5283)
 ### END HIDDEN TESTS
 
 # %% [markdown]
-# When you have your suspect, run the next cell. It averages the ICE curves within each category, each as a
-# percentage change from its own start.
-
+# A **two-feature PDP** shows an interaction directly. It sets two columns at once, for every pair of their
+# values. The model sees `category` as a number from 0 to 3, so we put the names back. Staples are basic foods,
+# such as rice.
 
 # %%
-def change_by_category(ice):
-    """Each category's mean ICE curve, as a percentage change from the curve's first point."""
-    curves = ice.pivot(index="row", columns="value", values="effect")
-    change = 100 * (curves.div(curves.iloc[:, 0], axis="index") - 1)
-    return change.groupby(labelled["category_name"]).mean()
-
-
-def draw_categories(change, axes):
-    """One line for each category, with cold drinks picked out."""
-    for (name, curve), marker in zip(change.iterrows(), "os^D"):
-        axes.plot(
-            curve,
-            marker=marker,
-            label=name,
-            color=HIGHLIGHT if name == "cold drinks" else MUTED,
-        )
-    axes.set_xticks(change.columns)
-    axes.legend()
-
-
-by_discount = change_by_category(ice)
-title = "A discount lifts the forecast far more for cold drinks than for staples"
-draw_categories(by_discount, chart(title, x="Discount", y="Change in the forecast (%)"))
+pair = explain(held_out, "pdp", [("discount", "category")], rows=sample)
+pair["value_2"] = pair["value_2"].map(CATEGORIES)
+plot_pdp(
+    pair,
+    title="The forecast rises far more for cold drinks and snacks than for staples",
+)
 show(
-    "Four rising lines. At 40% off, cold drinks and snacks more than double, while "
-    "staples rise only a little."
+    "Four rising lines. At 40% off, cold drinks and snacks about double, and staples "
+    "rise only a little."
 )
 
 # %% role="claim"
@@ -221,26 +214,89 @@ _spread = {
     for by in ["city", "size_band", "category", "day_of_week"]
 }
 assert max(_spread, key=_spread.get) == "category"
+_lines = pair.pivot(index="value", columns="value_2", values="effect")
+_rise = _lines.loc[0.4] / _lines.loc[0.0]
 assert (
-    by_discount[0.4].idxmax() == "cold drinks"
-    and by_discount[0.4].idxmin() == "staples"
-)
-assert (
-    by_discount.loc[["cold drinks", "snacks"], 0.4].min() > 100
-    and by_discount.loc["staples", 0.4] < 35
+    _rise[["cold drinks", "snacks"]].between(1.9, 2.4).all() and _rise["staples"] < 1.35
 )
 
 # %% [markdown]
-# A single uplift for the whole chain would bury the stores in rice and leave them short of lemonade.
+# With one uplift for the whole chain, the stores would get too much rice and too little lemonade.
 #
-# ## The curve that says nothing
+# ### Exercise 5.5: read a two-feature PDP
 #
-# Now the team's second question. This is the PDP of `rain_forecast`, the chance of rain as known a week ahead.
+# A planner has a simpler model: one tree, with three columns. Run the cell to draw its PDP of the weekday and
+# the category. Then fill in your answers. Put words in quotes. Numbers may be up to 2 units away.
+
+# %% role="figure"
+few = ["category", "day_of_week", "size_band"]
+tree = DecisionTreeRegressor(random_state=0).fit(train[few], train["units"])
+planner = holdout(tree, sample[few], labelled["units"])
+lines = explain(planner, "pdp", [("day_of_week", "category")])
+lines["value_2"] = lines["value_2"].map(CATEGORIES)
+axes = plot_pdp(lines, title="The planner's model: PDP of weekday and category")
+days = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"]
+axes.set_xticks(range(7), days)
+axes.set_yticks(range(66, 99, 2))
+axes.grid(axis="y", color="#DDDDDD")
+ends = lines.pivot(index="value_2", columns="value", values="effect")
+said = [f"{name}, {row[0]:.0f} and {row[5]:.0f}" for name, row in ends.iterrows()]
+show(f"One line for each category. On Monday and on Saturday: {'; '.join(said)}.")
+
+# %% answer="5.5"
+reading = {
+    # Which category's forecast rises most from Monday to Saturday?
+    "rises_most": (
+        ### BEGIN SOLUTION
+        "snacks"
+        ### END SOLUTION
+    ),
+    # By how many units does it rise?
+    "rise": (
+        ### BEGIN SOLUTION
+        24
+        ### END SOLUTION
+    ),
+    # Which category's forecast is lower on Saturday than on Monday?
+    "falls": (
+        ### BEGIN SOLUTION
+        "staples"
+        ### END SOLUTION
+    ),
+    # The four categories have about equally many rows. By how many units would
+    # a PDP of the weekday alone rise from Monday to Saturday?
+    "pdp_rise": (
+        ### BEGIN SOLUTION
+        12
+        ### END SOLUTION
+    ),
+    # Do weekday and category interact in this model: "yes" or "no"?
+    "interaction": (
+        ### BEGIN SOLUTION
+        "yes"
+        # Why: the lines are not parallel. A PDP of the weekday alone is their mean, so
+        # it shows only half of the largest rise, and nothing of the fall.
+        ### END SOLUTION
+    ),
+}
+
+# %% test="5.5" points=2
+check("5.5", reading)
+
+# %% [markdown]
+# ## Break
+#
+# This is a good place to stop. When you return, run all the cells above.
+#
+# ## Sitting 2: when a PDP misleads
+#
+# Back to Tomás's model, and the team's second question. `rain_forecast` is the chance of rain, as known a week
+# ahead.
 
 # %%
 rain_pdp = explain(held_out, "pdp", ["rain_forecast"], rows=sample)
 axes = plot_pdp(
-    rain_pdp, title="On average, the chance of rain barely moves the forecast"
+    rain_pdp, title="The mean forecast hardly changes with the chance of rain"
 )
 axes.set_ylim(0, 100)
 show("Mean forecast against the chance of rain: an almost level line.")
@@ -251,12 +307,12 @@ assert np.ptp(rain_pdp["effect"]) < 0.02 * rain_pdp["effect"].mean()
 # %% [markdown]
 # ### Quick check 5.a
 #
-# Before you go on: what does this figure show for certain?
+# What does this figure show for certain?
 #
-# 1. The model makes next to no use of `rain_forecast`.
-# 2. Rain has next to no effect on what the chain sells.
-# 3. The mean forecast hardly changes with `rain_forecast`.
-# 4. Dropping `rain_forecast` would cost next to no accuracy.
+# 1. The model makes almost no use of `rain_forecast`.
+# 2. Rain has almost no effect on what the chain sells.
+# 3. Averaged over all rows, `rain_forecast` has almost no effect on the forecast.
+# 4. Removing `rain_forecast` would cost almost no accuracy.
 
 # %% practice="5.a"
 check(
@@ -269,38 +325,33 @@ check(
 # %% [markdown]
 # ### Exercise 5.3: hide an effect
 #
-# The surest way to stop trusting a flat curve is to fake one. Invent a chain in which rain matters a great deal,
-# but a model that forecast it perfectly would have a flat PDP.
-#
-# `rows` has two columns. `rain_forecast` is 0.1, 0.3, 0.5 or 0.8. `category` is 0, 1, 2 or 3, equally often at
-# each chance of rain, and 2 is cold drinks. Return each row's sales, from a formula of your own with nothing random:
+# Invent sales for which rain matters a lot, but the PDP is flat. In `rows`, `rain_forecast` is 0.1, 0.3, 0.5 or
+# 0.8. The four categories are equally common. Return each row's sales, from a formula with nothing random:
 #
 # 1. Cold drinks must sell at least 20 units fewer at a chance of 0.8 than at 0.1.
-# 2. Mean sales over all four categories must be the same, within 1 unit, at every chance of rain.
+# 2. The mean over all four categories must be the same, within 1 unit, at every chance of rain.
 # 3. No sales may be negative.
 #
-# `np.where(rows["category"] == 2, a, b)` gives `a` for cold drinks and `b` for the rest. The cell's last lines
-# lay out your sales, and the `All` line at the bottom is your PDP.
+# Try `level + slope * rows["rain_forecast"]`. For the slope, `np.where(is_drink, a, b)` gives `a` for cold
+# drinks and `b` for the rest. In the table under the cell, the line `All` is your PDP.
 
 
 # %% answer="5.3"
 def made_up_sales(rows):
-    """Sales that depend strongly on `rain_forecast`, though their average doesn't."""
+    """Sales that depend strongly on `rain_forecast`, though their mean does not."""
+    is_drink = rows["category"] == 2
     ### BEGIN SOLUTION
-    slope = np.where(rows["category"] == 2, -60, 20)
+    slope = np.where(is_drink, -60, 20)
     return 100 + slope * rows["rain_forecast"]
-    # Why: the PDP's slope is the mean of the rows' slopes. One category falling by 60
-    # is cancelled exactly by three rising by 20.
+    # Why: the PDP's slope is the mean of the rows' slopes. One category with a slope of
+    # -60 is cancelled exactly by three with a slope of 20.
     ### END SOLUTION
 
 
-toy = pd.DataFrame(
-    {"category": np.repeat([0, 1, 2, 3], 4), "rain_forecast": [0.1, 0.3, 0.5, 0.8] * 4}
-)
-toy["units"] = made_up_sales(toy)
-toy.astype({"units": float}).pivot_table(
-    "units", "category", "rain_forecast", margins=True
-).iloc[:, :4].round(1)
+toy = pd.DataFrame({"category": np.repeat([0, 1, 2, 3], 4)})
+toy["rain_forecast"] = [0.1, 0.3, 0.5, 0.8] * 4
+toy["units"] = pd.Series(made_up_sales(toy), dtype=float)
+toy.pivot_table("units", "category", "rain_forecast", margins=True).iloc[:, :4]
 
 # %% test="5.3" points=2
 check("5.3", made_up_sales)
@@ -309,125 +360,129 @@ check("5.3", made_up_sales, seed=5347)
 ### END HIDDEN TESTS
 
 # %% [markdown]
-# Is Tomás's model doing the same thing? Look under its average.
+# Does Tomás's model do the same? Here are its ICE curves, averaged within each category.
 
-# %%
-by_rain = change_by_category(explain(held_out, "ice", ["rain_forecast"], rows=sample))
-title = "Under the flat average, rain lowers some forecasts and raises others"
-axes = chart(title, x="Chance of rain", y="Change in the forecast (%)")
-overall = 100 * (rain_pdp["effect"] / rain_pdp["effect"].iloc[0] - 1)
-axes.plot(rain_pdp["value"], overall, "--", color=MODEL, label="all rows (the PDP)")
-draw_categories(by_rain, axes)
+# %% role="figure"
+curves = explain(held_out, "ice", ["rain_forecast"], rows=sample)
+curves = curves.pivot(index="row", columns="value", values="effect")
+means = curves.groupby(labelled["category_name"]).mean()
+change = 100 * (means.div(means[0.1], axis="index") - 1)
+axes = chart(
+    "The flat average hides a lower forecast for cold drinks",
+    x="Chance of rain",
+    y="Change in the forecast (%)",
+    size=(7.5, 3.3),
+)
+for (name, line), marker in zip(change.iterrows(), "os^D"):
+    colour = HIGHLIGHT if name == "cold drinks" else MUTED
+    axes.plot(line, marker=marker, label=name, color=colour)
+overall = 100 * (curves.mean() / curves[0.1].mean() - 1)
+axes.plot(overall, "--", color=MODEL, label="all rows (the PDP)")
+axes.set_xticks(change.columns)
+axes.legend(loc="upper left", bbox_to_anchor=(1, 1))
 show(
-    "Four lines part around a nearly level average. Cold drinks fall furthest, while "
-    "snacks and staples rise."
+    "Four lines spread out around a nearly level average. Cold drinks fall furthest, "
+    "while snacks and staples rise a little."
 )
 
 # %% role="claim"
-assert by_rain[0.8].idxmin() == "cold drinks" and by_rain.loc["cold drinks", 0.8] < -5
-assert (by_rain.loc[["snacks", "staples"], 0.8] > 1).all()
+assert change[0.8].idxmin() == "cold drinks" and change.loc["cold drinks", 0.8] < -5
+assert (change.loc[["snacks", "staples"], 0.8] > 1).all()
 
 # %% [markdown]
-# ### In your own words (5.w)
+# So the model does use the rain forecast. Whether it is worth paying for is another question. For that, refit
+# without it, as in lesson 04.
 #
-# The finance manager has seen only the flat curve, and wants to cancel the rain forecast. Reply in two or three
-# sentences: what does the curve hide, and what would settle whether the forecast is worth paying for?
-
-# %% practice="5.w"
-compare(
-    "5.w",
-    """
-### BEGIN SOLUTION
-The curve is an average of opposite effects: when rain is likely the model orders fewer
-cold drinks and a little more of some other things. So it does use the rain forecast,
-though that doesn't show that it is worth the fee. I'll refit without it and compare the
-errors on later weeks, for cold drinks as well as for the whole chain.
-### END SOLUTION
-""",
-)
-
-# %% [markdown]
-# ## Rows that could never occur
+# ## Rows that cannot exist
 #
-# A PDP sets one column and leaves the others alone. Lesson 04 showed that the history columns move together, so
-# see what that does to them. Here are some of the chain's rows, and the rows that a PDP of `avg_last_28` makes from them for just
-# one point of its curve.
+# A PDP changes one column and keeps the others. But `avg_last_28` and `lag_7` are correlated. Look at the rows
+# that a PDP makes when it sets `avg_last_28` to 2.
 
-# %%
+# %% role="figure"
 axes = chart(
-    "A PDP asks about products that sold well a week ago, yet averaged almost nothing",
+    "A PDP asks about rows that are far from any real row",
     x="avg_last_28 (units a day)",
     y="lag_7 (units)",
+    size=(7.5, 3.3),
 )
-shown = sample.head(600)
+some = sample.head(600)
+axes.scatter(some["avg_last_28"], some["lag_7"], 10, MUTED, label="Real rows")
 axes.scatter(
-    shown["avg_last_28"], shown["lag_7"], s=10, color=MUTED, label="The chain's rows"
-)
-axes.scatter(
-    [2] * len(shown),
-    shown["lag_7"],
-    s=14,
-    color=HIGHLIGHT,
-    marker="x",
-    label="The PDP's rows at 2",
+    [2] * 600, some["lag_7"], 14, HIGHLIGHT, marker="x", label="The PDP's rows"
 )
 axes.set(xlim=(-3, 160), ylim=(-5, 200))
-axes.legend(loc="lower right")
+axes.legend(loc="upper left", bbox_to_anchor=(1, 1))
 show(
-    "The chain's rows lie along a rising diagonal. The PDP's rows form a column at "
-    "the far left, mostly far above it."
+    "The real rows lie along a rising diagonal. The PDP's rows form a column at the "
+    "far left, mostly far above it."
+)
+
+# %% role="claim"
+assert (sample["lag_7"] > 2 * 28).mean() > 0.5
+
+# %% [markdown]
+# An average of 2 means 56 units in 28 days. Yet most of these rows say that more than 56 were sold on *one* of
+# those days. They are impossible. The model still answers, and its answers go into the PDP.
+#
+# **[ALE](glossary.md#ale)** (accumulated local effects) makes only small changes. It cuts the column's range
+# into intervals, called **[bins](glossary.md#bin)**. It moves each row only to the two edges of its own bin. The
+# mean change in the forecast is that bin's *step*. The curve adds up the steps.
+
+# %% role="figure"
+left = chart("ALE moves each row only across its own bin", size=(7.5, 3.2))
+layout = left.figure.add_gridspec(1, 2, width_ratios=[3, 2])
+left.set_subplotspec(layout[0])
+right = left.figure.add_subplot(layout[1])
+sketch = np.array([[5, 4], [13, 11], [9, 18], [26, 25], [35, 32], [29, 39]])
+for across, up in [*sketch, [47, 46], [54, 53], [50, 60]]:
+    start = across // 20 * 20
+    arrow = {"arrowstyle": "<->", "color": MODEL, "shrinkA": 0, "shrinkB": 0}
+    left.annotate("", (start, up), (start + 20, up), arrowprops=arrow)
+    left.plot(across, up, "o", color=ACTUAL)
+for start, step in zip([0, 20, 40], [3, 5, -1]):
+    left.text(start + 10, 69, f"step {step:+}", ha="center", color=HIGHLIGHT)
+for start, total in zip([0, 20, 40, 60], [0, 3, 8, 7]):
+    right.text(start, total + 0.6, total, ha="center")
+right.plot([0, 20, 40, 60], [0, 3, 8, 7], "o-", color=HIGHLIGHT)
+left.set(title="1. Find each bin's step", ylabel="lag_7", ylim=(0, 76), yticks=[])
+right.set(title="2. Add up the steps", ylabel="ALE (units)", ylim=(-0.5, 10))
+for panel in (left, right):
+    panel.set(
+        xticks=[0, 20, 40, 60], xlim=(-4, 64), xlabel="avg_last_28 (made-up rows)"
+    )
+    panel.grid(axis="x", linestyle="--")
+show(
+    "Left: nine rows in three bins. Arrows move each row to both edges of its bin, and "
+    "the steps are plus 3, plus 5 and minus 1. Right: the curve goes 0, 3, 8, 7."
 )
 
 # %% [markdown]
-# The 28 days include the day of `lag_7`. An average of 2 means that they sold 56 units between them, so that one
-# day can't have sold more. How many of the PDP's rows say that it did?
-
-# %%
-impossible = (sample["lag_7"] > 2 * 28).mean()
-print(f"{impossible:.0%} of the rows behind that point of the curve are impossible.")
-
-# %% role="claim"
-assert impossible > 0.5
-
-# %% [markdown]
-# The model answers anyway. No training row was like these, so nothing ever corrected its answers, and they all go
-# into the average.
-#
-# **Accumulated local effects**, or **ALE**, asks smaller questions. Cut the column's range into intervals, called
-# *bins*. Move each row only from the bottom of its own bin to the top, and see how far the forecast steps. Then
-# join the steps into a curve. With bins that step by +3, +5 and -1, the curve is 0, 3, 8, 7.
-#
 # ### Exercise 5.4: accumulated local effects
 #
-# `edges` is a rising list such as `[0, 10, 30]`, which makes two bins. For each bin, from `low` to `high`:
+# `edges` is a list such as `[0, 20, 40]`, which makes two bins. The loop gives each bin's `low` and `high`.
 #
-# 1. Keep the rows whose `column` is above `low`, and at most `high`. No bin will be empty.
-# 2. Predict those rows with `column` set to `high`, and again with it set to `low`.
-# 3. The bin's step is the mean of the first forecasts minus the mean of the second.
-#
-# Return the running total of the steps as a list that starts with 0, so that it has one value for each edge.
+# 1. Keep the rows whose `column` is above `low`, and at most `high`. Then no row is in two bins.
+# 2. Predict those rows at `high`, and at `low`. The step is the mean of the first minus the mean of the second.
+# 3. Append the new total to `totals`. The total so far is `totals[-1]`.
 
 
 # %% answer="5.4"
 def local_curve(model, rows, column, edges):
-    """The running total of the forecast's mean step across each bin, among the rows in that bin."""
-    ### BEGIN SOLUTION
-    curve = [0]
+    """The running total of the bins' steps: one value for each edge, starting at 0."""
+    totals = [0]
     for low, high in zip(edges[:-1], edges[1:]):
+        ### BEGIN SOLUTION
         inside = rows[(rows[column] > low) & (rows[column] <= high)]
-        at_high = model.predict(inside.assign(**{column: high}))
-        at_low = model.predict(inside.assign(**{column: low}))
-        curve.append(curve[-1] + (at_high - at_low).mean())
-    return curve
-    # Why: each row is compared with itself, so its other columns can't confuse the
-    # step, and it moves only a little, so it stays close to rows that occur.
-    ### END SOLUTION
+        at_high = predict_at(model, inside, column, high)
+        at_low = predict_at(model, inside, column, low)
+        totals.append(totals[-1] + at_high.mean() - at_low.mean())
+        # Why: each row is compared with itself, so its other columns cannot confuse the
+        # step. And it moves only a little, so it stays close to real rows.
+        ### END SOLUTION
+    return totals
 
 
-edges = [0, 10, 20, 30, 45, 60, 75, 90, 110]
-pd.Series(
-    local_curve(model, sample, "avg_last_28", edges), index=edges, dtype=float
-).round(1)
+np.round(local_curve(model, sample, "avg_last_28", [0, 20, 40, 60, 80, 100]), 1)
 
 # %% test="5.4" points=3
 check("5.4", local_curve)
@@ -436,71 +491,42 @@ check("5.4", local_curve, seed=5419)
 ### END HIDDEN TESTS
 
 # %% [markdown]
-# `explain` does what you did. It chooses the edges so that each bin holds about as many rows, and slides the curve so that its average
-# over the rows is zero. Only an ALE curve's rises and falls mean anything, so here it and the PDP both start from 0.
+# `explain` does the same, with about equally many rows in each bin. Only the rises and falls of an ALE curve
+# have a meaning, so here both curves start from 0.
 
 # %%
-# A few huge averages would stretch the axis.
-ordinary = sample[sample["avg_last_28"] <= 110]
+ordinary = sample[sample["avg_last_28"] <= 110]  # without a few huge averages
 ale = explain(held_out, "ale", ["avg_last_28"], rows=ordinary)
-history_pdp = explain(
-    held_out, "pdp", ["avg_last_28"], rows=ordinary, grid=ale["value"]
-)
-for curve in (ale, history_pdp):
-    curve["effect"] -= curve["effect"].iloc[0]
+pdp = explain(held_out, "pdp", ["avg_last_28"], rows=ordinary, grid=ale["value"])
+ale["effect"] -= ale["effect"].iloc[0]
+pdp["effect"] -= pdp["effect"].iloc[0]
 
-axes = plot_ale(
-    ale,
-    title="The PDP leaps at low averages, where most of its rows are impossible. ALE doesn't",
-)
-axes.plot(
-    history_pdp["value"], history_pdp["effect"], "s--", ms=3.5, color=OTHER, label="PDP"
-)
+axes = plot_ale(ale, title="At low averages the PDP rises much faster than ALE")
+axes.plot(pdp["value"], pdp["effect"], "s--", ms=3.5, color=OTHER, label="PDP")
 axes.set_ylabel("Rise in the forecast (units)")
 axes.legend()
 show(
-    "Two rising curves. The PDP climbs steeply at the lowest averages and ALE gently. "
-    "Further up, ALE is the steeper."
+    "Two rising curves. The PDP climbs steeply at the lowest averages, and ALE gently. "
+    "At higher averages, ALE is the steeper."
 )
 
 # %% role="claim"
-_ale, _pdp = (
-    np.interp([25, 45, 90], curve["value"], curve["effect"])
-    for curve in (ale, history_pdp)
-)
+_ale, _pdp = (np.interp([25, 45, 90], c["value"], c["effect"]) for c in (ale, pdp))
 assert _pdp[0] > 2 * _ale[0] > 0 and _ale[2] - _ale[1] > 1.2 * (_pdp[2] - _pdp[1])
-assert np.allclose(
-    local_curve(model, ordinary, "avg_last_28", list(ale["value"])),
-    ale["effect"],
-    atol=0.1,
-)
-assert (
-    labelled.loc[sample["avg_last_28"] < 10, "store"].str.contains("kiosk").mean() > 0.9
-)
+_by_hand = local_curve(model, ordinary, "avg_last_28", list(ale["value"]))
+assert np.allclose(_by_hand, ale["effect"], atol=0.1)
 
 # %% [markdown]
-# The same model, and two stories. The PDP says that the first few units of average matter most. That leap
-# comes from pretending that busy shelves have the average of the chain's one tiny kiosk. Among the rows that
-# really are down there, the forecast climbs gently, and it climbs faster than the PDP says further up, where
-# most rows are.
+# The PDP's steep start comes from impossible rows: busy shelves with a tiny average. For the rows that really
+# have a low average, the forecast rises gently.
 #
-# ALE has limits of its own. It makes far fewer impossible rows, but wide bins still make some. A bin with few
-# rows gives a shaky step, which shifts the whole curve after it. It is still an average, so it would hide the
-# rain just as well. And it needs values with an order, which cities don't have.
-#
-# ## Which method answers which question?
-#
-# | Question | Method | Watch for |
-# |---|---|---|
-# | How much does the model rely on this column? | Permutation importance | No direction, no shape |
-# | Which way does it move the forecast, on average? | PDP | Opposite effects; correlated columns |
-# | Is that the same for every row? | ICE | Correlated columns |
-# | What is the shape, when the column moves with others? | ALE | Opposite effects; wide or thin bins |
-# | Why this one forecast? Is that a cause? | The next lesson | |
+# ALE has limits too. Wide bins still make some impossible rows. It is an average, so it can also hide opposite
+# effects. And it needs values with an order, which cities do not have.
 #
 # ### Quick check 5.b
 #
-# A planner asks: "Does the forecast keep rising with `lag_14`, or does it level off?" Which method do you try first?
+# A planner asks: "Does the forecast keep rising with `lag_14`, or does it become flat?" Which method do you try
+# first?
 #
 # 1. Permutation importance
 # 2. A PDP
@@ -516,23 +542,99 @@ check(
 )
 
 # %% [markdown]
-# ## On real sales
+# ## What Tomás tells the team
 #
-# Tomás's sales are simulated, and these are real. Saturday is this bakery's big day. Guess what the PDP of
-# `day_of_week` will look like, then run the cell.
+# > *"The model orders more when the discount is larger: far more for cold drinks and snacks, and a little more
+# > for staples. Do not ask it about discounts above 40%. It does use the rain forecast, mainly to order a few
+# > percent fewer cold drinks. These curves describe the model. I have not yet shown that customers behave the
+# > same way."*
+#
+# ## At work
+#
+# scikit-learn draws PDP and ICE curves with `PartialDependenceDisplay`. For boosting models, **always pass
+# `method="brute"`**, which is the loop that you wrote. The default is a short cut. Its values are not forecasts,
+# and with a pandas `category` column it can draw the wrong column's curve, with no warning. For ALE, see the
+# `PyALE` package.
+
+# %% role="at-work" alt="Two panels. On the left, ICE curves and their mean rise with lag. On the right, five bars show higher forecasts for stores 2 and 4."
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+from sklearn.ensemble import HistGradientBoostingRegressor
+from sklearn.inspection import PartialDependenceDisplay
+
+rng = np.random.RandomState(0)  # made-up rows
+X = pd.DataFrame({"lag": rng.uniform(0, 10, 400), "store": rng.randint(1, 6, 400)})
+y = 3 * X["lag"] + 10 * X["store"].isin([2, 4])
+X["store"] = X["store"].astype("category")
+boosting = HistGradientBoostingRegressor(max_iter=40, random_state=0).fit(X, y)
+
+PartialDependenceDisplay.from_estimator(
+    boosting,
+    X,
+    features=["lag", "store"],
+    kind=["both", "average"],  # "both" draws the ICE curves too
+    categorical_features=["store"],
+    method="brute",
+    grid_resolution=15,
+    subsample=30,
+    random_state=0,
+)
+plt.show()
+
+# %% role="claim"
+_brute, _default = (
+    partial_dependence(boosting, X, ["lag"], grid_resolution=15, method=how)["average"][
+        0
+    ]
+    for how in ["brute", "auto"]
+)
+assert np.ptp(_brute) > 24 and np.ptp(_default) < 15
 
 # %%
-bakery_train, bakery_valid = bakery_weeks()
-bakery_model = make_boosting().fit(bakery_train[BAKERY_FEATURES], bakery_train["units"])
-bakery_held_out = holdout(bakery_model, bakery_valid, bakery_valid["units"])
-week = bakery_valid.assign(forecast=bakery_held_out.predict(bakery_valid))
-week = week.groupby("day_of_week")[["units", "forecast"]].mean()
-week["pdp"] = explain(bakery_held_out, "pdp", ["day_of_week"]).set_index("value")[
-    "effect"
-]
+progress(5)
 
+# %% [markdown]
+# Next, the baker's second question: [06. Why this forecast, and is that a cause?](06_one_prediction.ipynb)
+#
+# ## Going further
+#
+# Nothing from here on is marked.
+#
+# ### In your own words (5.w)
+#
+# The finance manager has seen only the flat curve, and wants to cancel the rain forecast. Reply in two or three
+# sentences. What does the curve hide? What would show whether the rain forecast is worth paying for?
+
+# %% practice="5.w"
+compare(
+    "5.w",
+    """
+### BEGIN SOLUTION
+The curve is an average of opposite effects: when rain is likely, the model orders fewer
+cold drinks and a little more of some other things. So it does use the rain forecast,
+but that does not show that it is worth the price. I will refit without it and compare
+the errors on later weeks, for cold drinks and for the whole chain.
+### END SOLUTION
+""",
+)
+
+# %% [markdown]
+# ### On real sales
+#
+# Saturday is the real bakery's busiest day. Guess what the PDP of `day_of_week` looks like. Then run the cell.
+
+# %%
+bakery_train, bakery = bakery_weeks()
+bakery_model = make_boosting().fit(bakery_train[BAKERY_FEATURES], bakery_train["units"])
+bakery_held_out = holdout(bakery_model, bakery, bakery["units"])
+bakery["forecast"] = bakery_held_out.predict(bakery)
+week = bakery.groupby("day_of_week")[["units", "forecast"]].mean()
+week["pdp"] = explain(bakery_held_out, "pdp", ["day_of_week"])["effect"].to_numpy()
+
+# %% role="figure"
 axes = chart(
-    "The model forecasts the Saturday rush, but its PDP hardly shows it",
+    "The model forecasts the Saturday peak, but its PDP hardly shows it",
     y="Units a day",
 )
 days = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"]
@@ -549,34 +651,12 @@ show(
 # %% role="claim"
 _peak = week.loc[5] - week.loc[:3].mean()
 assert (week[["units", "forecast"]].idxmax() == 5).all()
-assert (
-    _peak["forecast"] > 0.8 * _peak["units"]
-    and 0 < _peak["pdp"] < _peak["forecast"] / 3
-)
-_saturdays = bakery_valid[bakery_valid["day_of_week"] == 5]
-_relabelled = bakery_held_out.predict(_saturdays.assign(day_of_week=1.0)).mean()
-assert _relabelled < week.loc[5, "forecast"] - _peak["forecast"] / 3
-_tuesdays = bakery_valid[bakery_valid["day_of_week"] == 1]
-_promoted = bakery_held_out.predict(_tuesdays.assign(day_of_week=5.0)).mean()
-assert _promoted < week.loc[1, "forecast"] + _peak["forecast"] / 3
-assert _saturdays["lag_7"].mean() > 1.5 * _tuesdays["lag_7"].mean()
+assert _peak["forecast"] > 0.8 * _peak["units"]
+assert 0 < _peak["pdp"] < _peak["forecast"] / 3
+_lags = bakery.groupby("day_of_week")["lag_7"].mean()
+assert _lags[5] > 1.5 * _lags[1]
 
 # %% [markdown]
-# A real Saturday has two things: its label, and high lags, since its `lag_7` is the Saturday before. The model needs
-# both to forecast the full rush. The PDP relabels Tuesdays as Saturdays but leaves them their Tuesday lags, so the
-# rush never comes. A curve shows what the model does with *one column*, which can be much less than what it knows
-# about the thing that the column names.
-#
-# ## What Tomás tells the team
-#
-# > *"The model orders more as a discount deepens: far more for cold drinks, and only a little more for staples.
-# > Don't ask it about a discount deeper than we have ever run. It does use the rain forecast, mainly to trim cold
-# > drinks, though that all but vanishes in the chain's average. These curves describe the model. I haven't yet
-# > shown that customers behave the same way."*
-
-# %%
-progress(5)
-
-# %% [markdown]
-# Next, the baker's second question:
-# [06. Why this forecast, and is that a cause?](06_one_prediction.ipynb)
+# A real Saturday also has high lags, because its `lag_7` is the Saturday before. The PDP gives Tuesdays the label
+# "Saturday", but keeps their Tuesday lags. So most of the peak is missing. A curve shows what the model does
+# with *one column*, which can be much less than the model knows about Saturdays.

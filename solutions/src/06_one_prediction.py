@@ -1,16 +1,13 @@
 # %% [markdown]
 # # 06. One prediction
 #
-# > *"The manager of Alvora Avenue has rung. Your model wants her to stock about twice her usual almond biscuits
-# > for Thursday, and she wants to know why. And if it knows what sells biscuits, can it tell us what to change
-# > to sell more?"* (the supply chain team)
+# *Two sittings of about 45 minutes each (an estimate).*
 #
-# Those two questions sound more alike than they are. By the end of this
-# lesson you can:
+# > *"The manager of Alvora Avenue phoned. Your model wants her to stock almost twice her usual almond biscuits
+# > on Thursday. Why? And can the model tell us what to change to sell more?"* (the supply chain team)
 #
-# - share one forecast out among its features, and check that the shares add up;
-# - put that into two sentences that a store manager would follow;
-# - tell what moves a forecast from what moves sales.
+# These are two different questions. In sitting 1 you explain one forecast. In sitting 2 you learn why that does
+# not tell you what causes sales.
 
 # %% role="setup"
 from itertools import permutations
@@ -18,27 +15,34 @@ from itertools import permutations
 import numpy as np
 import pandas as pd
 import shap
+from sklearn.linear_model import LinearRegression
 from sklearn.tree import DecisionTreeRegressor
 
 from helpers import BAKERY_FEATURES, FEATURES, bakery_weeks, explain, holdout
 from helpers import load_demand, make_boosting, to_explanation, wape
-from helpers import chart, plot_shap_summary, plot_waterfall, show
+from helpers import chart, plot_shap_dependence, plot_shap_summary, plot_waterfall, show
 from helpers import check, compare, hint, progress, solution
 from helpers.plots.slider import slider
 from helpers.plots.style import ACTUAL, HIGHLIGHT, MODEL, MUTED
 from helpers.simulator.experiments import rerun
 
-demand = load_demand().query("split != 'test'")
+demand = load_demand().query("split != 'test'")  # Tomás's simulated chain
 train = demand[demand["split"] == "train"]
 valid = demand[demand["split"] == "valid"]
 model = make_boosting().fit(train[FEATURES], train["units"])
 sample = valid.sample(3000, random_state=0)
 held_out = holdout(model, sample, sample["units"])
-
-biscuits = valid[valid["date"] == "2025-08-07"].query(
-    "store == 'Alvora Avenue' and product == 'Almond biscuits'"
-)
 some_rows = sample[FEATURES].head(200)
+
+
+def shelf(product, date):
+    """One day's row at Alvora Avenue, and the 28 days behind its `avg_last_28`."""
+    rows = demand[(demand["store"] == "Alvora Avenue") & (demand["product"] == product)]
+    days_before = (pd.Timestamp(date) - rows["date"]).dt.days
+    return rows[days_before == 0], rows[days_before.between(7, 34)]
+
+
+biscuits, usual_days = shelf("Almond biscuits", "2025-08-07")
 
 # The baker's batch, in loaves, on each kind of day.
 batches = pd.DataFrame(
@@ -59,53 +63,168 @@ def bake(present):
 
 
 # %% [markdown]
-# ## 140 loaves instead of 90
+# ## Why so many biscuits?
 #
-# Start with the baker. She usually bakes 90 loaves. Tomorrow there is a school fair, she is running a discount,
-# and it has been a wet week, so she bakes 140. How many of the extra 50 are for the fair?
+# So far our explanations were **[global](glossary.md#global-explanation)**: about the whole model. The manager
+# wants a **[local](glossary.md#local-explanation)** one, about one forecast.
 #
-# She can tell you her batch for any mix of the three, and `bake` looks it up. So bring the reasons in one at a
-# time, and credit each with the change it makes.
+# **[SHAP](glossary.md#shap)** compares one row with some other rows, called the
+# **[reference](glossary.md#reference)** or background data. Here the reference is 28 recent days of her biscuits.
+# SHAP divides the difference in the forecast among the features.
 
 # %%
-for order in [["fair", "discount", "rain"], ["rain", "discount", "fair"]]:
-    so_far = []
-    for reason in order:
-        change = bake(so_far + [reason]) - bake(so_far)
-        so_far.append(reason)
-        print(f"{reason:>8} {change:+3}  makes {bake(so_far)}")
-    print()
+account = explain(held_out, "shap", FEATURES, rows=biscuits, reference=usual_days)
+plot_waterfall(
+    account, top=4, title="The festival and the discount explain this forecast"
+)
+show(
+    "A waterfall from about 76 units to about 140. The festival and the discount make "
+    "two large steps up. The other steps are small."
+)
+
+# %% role="claim"
+_own, _forecast = account.set_index("feature")["shap"], held_out.predict(biscuits)[0]
+assert np.isclose(account["base"].iloc[0], held_out.predict(usual_days).mean())
+assert np.isclose(account["base"].iloc[0] + _own.sum(), _forecast)
+assert round(account["base"].iloc[0]) == 76 and round(_forecast) == 140
+assert 1.8 < _forecast / usual_days["units"].mean() < 2
+assert np.isclose(usual_days["units"].mean(), biscuits["avg_last_28"].item())
+assert np.allclose(_own[["days_to_festival", "discount"]], [36, 27], atol=0.5)
+assert _own.drop(["days_to_festival", "discount"]).abs().max() < 5
+assert (
+    abs(_own["size_band"]) < 1e-9 and biscuits["date"].item().day_name() == "Thursday"
+)
+assert biscuits[["days_to_festival", "discount"]].values.tolist() == [[3, 0.2]]
 
 # %% [markdown]
-# Both accounts end at 140, yet they disagree about every reason. A discount sells more loaves when the fair has
-# already brought a crowd, and whichever of the two comes second collects that bonus.
+# Read this **[waterfall](glossary.md#waterfall)** from the top. The **[base value](glossary.md#base-value)** is
+# the mean forecast for the reference. Each bar is one feature's SHAP value, in units. The label on the left gives
+# the feature's own value: the festival is 3 days away, and the discount is 20%. The steps end exactly at the
+# forecast.
 #
-# No order is the right one, so take them all. A reason's **Shapley value** is the change it makes, averaged over
-# every order in which the reasons could arrive.
+# ### Exercise 6.5: read a waterfall
+#
+# SHAP works for any model. Here it explains a linear regression's forecast for her dark chocolate. The reference
+# is again 28 recent days of that product. Run the cell, and fill in your answers. Put words in quotes.
+
+# %% role="figure"
+numeric = FEATURES[:7]
+complete = train.dropna(subset=numeric)
+linear = LinearRegression().fit(complete[numeric], complete["units"])
+chocolate, before = shelf("Dark chocolate", "2025-08-02")
+linear = holdout(linear, before[numeric], before["units"])
+steps = explain(linear, "shap", numeric, rows=chocolate, reference=before)
+plot_waterfall(steps, top=5, title="Dark chocolate on 2 August, by a linear regression")
+said = [f"{s.feature} = {s.value:.3g} adds {s.shap:.1f}" for s in steps.itertuples()]
+show(
+    f"A waterfall from {steps['base'].iloc[0]:.1f} to {linear.predict(chocolate)[0]:.1f} "
+    f"units: {'; '.join(said)}."
+)
+
+# %% answer="6.5"
+reading = {
+    # By how many units is this forecast above the mean forecast for the reference?
+    "above_usual": (
+        ### BEGIN SOLUTION
+        4.0
+        ### END SOLUTION
+    ),
+    # Which feature moves the forecast most, in either direction?
+    "largest": (
+        ### BEGIN SOLUTION
+        "discount"
+        ### END SOLUTION
+    ),
+    # What is that feature's SHAP value, with its sign?
+    "its_shap": (
+        ### BEGIN SOLUTION
+        -19.6
+        ### END SOLUTION
+    ),
+    # Which feature raises the forecast most?
+    "raises_most": (
+        ### BEGIN SOLUTION
+        "days_to_festival"
+        ### END SOLUTION
+    ),
+    # This model raises its forecast when there is a discount. So was the mean
+    # discount in the reference "higher" or "lower" than on this day?
+    "reference_discount": (
+        ### BEGIN SOLUTION
+        "higher"
+        # Why: a SHAP value compares this row with the reference. Full price lowers the
+        # forecast only because some of the reference days had a discount.
+        ### END SOLUTION
+    ),
+}
+
+# %% test="6.5" points=2
+check("6.5", reading)
+
+# %% [markdown]
+# ## Where do the steps come from?
+#
+# Think of the baker. She usually bakes 90 loaves. Tomorrow there is a school fair, a discount and rain, so she
+# bakes 140. How many of the extra 50 are for the fair?
+#
+# `bake(["fair"])` gives her batch for any list of reasons. Add the reasons one at a time, and give each one
+# credit for the change that it makes.
+
+# %% role="figure"
+axes = chart("Each reason's credit depends on the order", size=(7.5, 3.1))
+colours = {"fair": "#F6CDB0", "discount": "#BFDDF0", "rain": "#E3E3E3"}
+for line, order in enumerate(permutations(REASONS)):
+    axes.text(0.35, line, bake([]), ha="center", va="center")
+    for place, reason in enumerate(order, 1):
+        credit = bake(order[:place]) - bake(order[: place - 1])
+        axes.barh(line, 0.92, 0.8, place - 0.4, color=colours[reason])
+        axes.text(place + 0.06, line, f"{reason} {credit:+}", ha="center", va="center")
+    axes.text(3.8, line, f"= {bake(order)}", ha="center", va="center")
+for place, heading in zip(
+    [0.35, 1.06, 2.06, 3.06], ["Usual", "First", "Second", "Third"]
+):
+    axes.text(place, -0.9, heading, ha="center", va="center", fontweight="bold")
+axes.set(xlim=(0.1, 4.1), ylim=(5.6, -1.3))
+axes.axis("off")
+show(
+    "The six orders of fair, discount and rain. Each goes from 90 loaves to 140. The "
+    "fair's credit changes with the order, from 42 loaves to 54."
+)
+
+# %% role="claim"
+_fair = [
+    bake([*o, "fair"]) - bake(o) for o in ([], ["rain"], ["discount"], REASONS[1:])
+]
+assert (min(_fair), max(_fair)) == (42, 54)
+
+# %% [markdown]
+# No order is the right one, so use them all. A reason's **[Shapley value](glossary.md#shapley-value)** is its
+# mean credit over all the orders.
 #
 # ### Exercise 6.1: Shapley values
 #
-# `bake` takes a list of reasons and gives a batch. `reasons` is a list of any length.
+# The loops are given. They go through every order, and `so_far` lists the reasons that came earlier.
 #
-# 1. Go through every order. `permutations(reasons)` gives them, one at a time.
-# 2. In each order, start from no reasons and credit each one with the change it makes, as above.
-# 3. Return a dict of each reason's mean credit over the orders.
+# 1. Add to `credit[reason]` the change in the batch when `reason` joins `so_far`. The longer list is
+#    `so_far + [reason]`.
+# 2. Return a dict of each reason's mean credit. There are `len(orders)` orders.
 
 
 # %% answer="6.1"
 def shapley_values(bake, reasons):
-    """Each reason's change to the batch, averaged over all the orders in which the reasons can arrive."""
-    ### BEGIN SOLUTION
+    """Each reason's change to the batch, averaged over all the orders."""
     orders = list(permutations(reasons))
     credit = dict.fromkeys(reasons, 0)
     for order in orders:
         so_far = []
         for reason in order:
+            ### BEGIN SOLUTION
             credit[reason] += bake(so_far + [reason]) - bake(so_far)
+            ### END SOLUTION
             so_far.append(reason)
-    return {reason: total / len(orders) for reason, total in credit.items()}
-    # Why: in any one order the credits add up to the whole change, so their means do
-    # too. Averaging splits each shared bonus evenly.
+    ### BEGIN SOLUTION
+    return {reason: credit[reason] / len(orders) for reason in reasons}
+    # Why: in every order the credits add up to the whole change, so their means do too.
     ### END SOLUTION
 
 
@@ -118,112 +237,59 @@ check("6.1", shapley_values, seed=6131)
 ### END HIDDEN TESTS
 
 # %% [markdown]
-# **SHAP** is this idea applied to a model: the features are the reasons, and the forecast is the batch. A model
-# can't be handed a row with a feature left out, so "without the fair" has to mean "with the value that it has on
-# some other day". Those other days are the **reference**, and the forecast for them is the **base value**.
+# SHAP does this with features as the reasons. A feature that has not joined yet takes its values from the
+# reference rows. This is called *interventional* SHAP.
 #
-# To see the `shap` library do your sum, fit a tree that memorises the baker's eight days, and explain the last.
-
-# %%
-baker = DecisionTreeRegressor(random_state=0).fit(batches[REASONS], batches["loaves"])
-accounts = {}
-for name, days in {
-    "against her usual day": batches.head(1),
-    "against all eight days": batches,
-}.items():
-    account = shap.TreeExplainer(baker, data=days[REASONS])(batches[REASONS].tail(1))
-    accounts[name] = [account.base_values[0], *account.values[0]]
-accounts = pd.DataFrame(accounts, index=["base", *REASONS]).T
-accounts.round(2)
-
-# %% role="claim"
-assert np.allclose(
-    accounts.iloc[0][REASONS], list(shapley_values(bake, REASONS).values()), atol=1e-3
-)
-assert (
-    np.allclose(accounts.sum(axis=1), 140, atol=1e-3)
-    and accounts["fair"].max() > 1.5 * accounts["fair"].min()
-)
-
-# %% [markdown]
-# The first line is your answer: the fair adds a lot, the discount a little, and the wet week takes some off.
+# ## When the steps multiply
 #
-# ### Quick check 6.a
+# With no `reference`, both `explain` and the `shap` library use a fast method for trees, called *path-dependent*
+# SHAP. Its reference is all the training rows. It also explains the trees' own score, not the forecast.
 #
-# The second line gives the fair far less credit. Why?
-#
-# 1. One of the two lines doesn't add up to the forecast.
-# 2. It explains the gap from another starting point.
-# 3. The library samples orders at random.
-# 4. The fair has a smaller effect in the second model.
+# Tomás's model is made for counts (`loss="poisson"`), so its score is the forecast's
+# **[logarithm](glossary.md#logarithm)**: `forecast = np.exp(score)`. Adding to the score multiplies the forecast.
 
-# %% practice="6.a"
-check(
-    "6.a",
-    ### BEGIN SOLUTION
-    2,
-    ### END SOLUTION
-)
-
-# %% [markdown]
-# ## The almond biscuits
-#
-# Tomás's 11 features have almost 40 million orders. For trees, `shap.TreeExplainer` gets the average without
-# visiting them. Given no `data`, it takes the training rows as its reference.
-#
-# Its **waterfall** reads from the bottom up. It starts at the base value, `E[f(X)]`, and takes one step for each
-# feature to reach the model's output, `f(x)`.
-
-# %%
-print(f"The model forecasts {model.predict(biscuits[FEATURES])[0]:.0f} packs.")
-explanation = shap.TreeExplainer(model)(biscuits[FEATURES])[0]
-axes = shap.plots.waterfall(explanation, max_display=7, show=False)
-axes.figure.set_size_inches(7.5, 4.2)
-axes.figure.suptitle(
-    "The library's waterfall ends nowhere near the forecast", x=0.01, ha="left"
-)
+# %% role="figure"
+axes = chart("Steps add on the log scale, and multiply in units", size=(7.5, 1.9))
+parts = [4.0, 0.7, -0.2]
+cells = {
+    "": ["Base value", "One feature", "Another", "Result"],
+    "Score": ["4.0", "+ 0.7", "− 0.2", f"= {sum(parts):.1f}"],
+    " ": ["↓ np.exp"] * 4,
+    "Forecast": [f"{np.exp(4):.1f} units"]
+    + [f"× {np.exp(part):.2f}" for part in parts[1:]]
+    + [f"= {np.exp(sum(parts)):.0f} units"],
+}
+for line, (name, texts) in enumerate(cells.items()):
+    axes.text(0, line, name, va="center", fontweight="bold")
+    for place, text in enumerate(texts, 1):
+        style = {"color": MODEL, "size": 13} if line % 2 else {"color": ACTUAL}
+        axes.text(place, line, text, ha="center", va="center", **style)
+axes.set(xlim=(0, 4.5), ylim=(3.4, -0.5))
+axes.axis("off")
 show(
-    "The shap library's waterfall. The festival, discount and size band lead. It runs "
-    "from about 4 to about 5."
+    "A made-up example. The score 4.0 plus 0.7 minus 0.2 is 4.5. After np.exp, that is "
+    "54.6 units times 2.01 times 0.82, or 90 units."
 )
-
-# %% role="claim"
-_forecast = model.predict(biscuits[FEATURES])[0]
-assert (
-    1.8 < _forecast / biscuits["avg_last_28"].item() < 2.2
-    and biscuits["date"].item().day_name() == "Thursday"
-)
-assert (
-    round(explanation.base_values) == 4
-    and round(explanation.base_values + explanation.values.sum()) == 5
-)
-assert len(FEATURES) == 11
 
 # %% [markdown]
-# Five packs? Nothing on the figure says so, but these aren't packs. Tomás's model is set up for counts, with
-# `loss="poisson"`: its trees add up a score, and the forecast is `np.exp(score)`. The score is called the
-# forecast's **logarithm**, and it is the score that SHAP shares out.
-#
-# So the promise is that `np.exp(base + the sum of a row's values)` is that row's forecast. Don't take it on trust.
-#
 # ### Exercise 6.2: do they add up?
 #
-# `base` is one number. `values` is a NumPy array of SHAP values, with a row for each of `rows` and a column for
-# each feature.
+# Always check that SHAP values give back the forecasts. `base` is one number. `values` is an array with one line
+# for each row, and `values.sum(axis=1)` adds up each line.
 #
-# 1. Rebuild each row's forecast, in units, from `base` and `values`.
-# 2. Compare those with `model.predict(rows)`.
-# 3. Return the largest gap in either direction, as a positive number of units.
+# 1. Rebuild each row's forecast, in units, as in the figure.
+# 2. Return the largest difference from `forecast`, in either direction, as a positive number.
 
 
 # %% answer="6.2"
 def largest_gap(model, rows, base, values):
-    """How far, at worst, the forecasts rebuilt from SHAP values are from the model's own."""
+    """How far, at worst, the rebuilt forecasts are from the model's own."""
+    forecast = model.predict(rows)
     ### BEGIN SOLUTION
     rebuilt = np.exp(base + values.sum(axis=1))
-    return round(float(np.abs(rebuilt - model.predict(rows)).max()), 2)
-    # Why: the values add up on the log scale, so exp comes last. Comparing with
-    # `predict` tests the model itself, not the library's reading of it.
+    return np.abs(rebuilt - forecast).max().round(2)
+    # Why: the values add up on the log scale, so np.exp comes last. We compare with
+    # `predict`, because a library can misread a model and still agree with itself.
     ### END SOLUTION
 
 
@@ -236,112 +302,27 @@ check("6.2", largest_gap)
 check("6.2", largest_gap, seed=6247)
 ### END HIDDEN TESTS
 
-# %% role="claim"
-assert largest_gap(model, some_rows, explained.base_values[0], explained.values) == 0
-
 # %% [markdown]
-# No gap, to within rounding. Was the check a waste of time?
+# ### Exercise 6.3: the main reasons, in percent
 #
-# Tomás stores `category` as a number. A colleague tidies up by giving it pandas' `category` type, which this kind of
-# model accepts, and refits on part of the data. Here are the same calls on her model, beside the course's `explain`.
-
-# %%
-part = train.sample(10_000, random_state=0)
-tidy = make_boosting().fit(
-    part[FEATURES].astype({"category": "category"}), part["units"]
-)
-tidy_rows = some_rows.astype({"category": "category"})
-
-theirs = shap.TreeExplainer(tidy)(tidy_rows)
-table = explain(
-    holdout(tidy, tidy_rows, sample["units"].head(200)),
-    "shap",
-    FEATURES,
-    rows=tidy_rows,
-)
-ours = to_explanation(table)  # the same numbers, in the library's own container
-
-forecast = tidy.predict(tidy_rows)
-axes = chart(
-    "With one category column, the library's values no longer add up",
-    x="The model's forecast (units)",
-    y="Rebuilt from SHAP values (units)",
-)
-for name, result, colour, marker in [
-    ("shap.TreeExplainer", theirs, HIGHLIGHT, "x"),
-    ("explain", ours, MODEL, "o"),
-]:
-    rebuilt = np.exp(result.base_values + result.values.sum(axis=1))
-    axes.scatter(forecast, rebuilt, s=14, color=colour, marker=marker, label=name)
-axes.legend()
-show(
-    "The forecasts rebuilt from explain lie on a straight line. Those from the shap "
-    "library are scattered far off it."
-)
-
-# %% role="claim"
-assert largest_gap(tidy, tidy_rows, theirs.base_values[0], theirs.values) > 50
-assert largest_gap(tidy, tidy_rows, ours.base_values[0], ours.values) == 0
-
-# %% [markdown]
-# There was no error and no warning. The model moves category columns to the front, and the version of the library
-# that this course pins reads its trees as if it hadn't, so the credit goes to the wrong features. Its waterfall would
-# look just as convincing. `explain` reads the trees itself, and refuses to answer unless the values add up.
+# A manager does not want logarithms. `ranked` holds one row's SHAP values, with the furthest from zero first.
 #
-# ## Say it to the manager
-#
-# Adding logarithms is multiplying, so `np.exp(value)` is what a feature *multiplies* the forecast by. That lets
-# `plot_waterfall` keep its running total in packs. It reads from the top down.
-
-# %%
-account = explain(held_out, "shap", FEATURES, rows=biscuits)
-plot_waterfall(
-    account, top=6, title="The festival and the discount do most to raise this forecast"
-)
-show(
-    "A waterfall in packs. The festival, the discount and the store's size make the "
-    "three large steps up."
-)
-
-# %% role="claim"
-_values = account.set_index("feature")["shap"]
-assert np.allclose(_values[FEATURES], explanation.values)
-assert list(_values.abs().nlargest(3).index) == [
-    "days_to_festival",
-    "discount",
-    "size_band",
-]
-assert np.exp(account["base"].iloc[0]) < train["units"].mean()
-
-# %% [markdown]
-# The base value is a typical forecast for *any* product in *any* store, not this shelf's usual day. That is why the
-# store's size gets credit. It is also an average of logarithms, which puts it below the chain's mean sales.
-#
-# ### Exercise 6.3: the main reasons
-#
-# A manager wants a few reasons, in percent. `values` is a Series of one row's SHAP values, as logarithms, labelled
-# by feature.
-#
-# 1. Keep the `count` values that are furthest from zero, whether above or below, with the furthest first.
-# 2. Turn each into a percentage change in the forecast: a multiplier of 1.25 is 25, and one of 0.8 is -20.
-#
-# Return them as a Series, still labelled by feature.
+# 1. Keep the first `count` of them.
+# 2. Return each as a percentage change, in a Series. A multiplier of 1.25 is 25, and one of 0.8 is -20.
 
 
 # %% answer="6.3"
 def main_reasons(values, count):
-    """The `count` features that move the forecast most, and the percentage by which each changes it."""
+    """The `count` largest SHAP values, as percentage changes in the forecast."""
+    ranked = values.sort_values(key=abs, ascending=False)
     ### BEGIN SOLUTION
-    largest = values.sort_values(key=abs, ascending=False).head(count)
-    return (100 * (np.exp(largest) - 1)).round()
-    # Why: on the log scale, halving is as large as doubling, so rank there. A reason
-    # that lowers the forecast is as much a reason as one that raises it.
+    return (100 * (np.exp(ranked.head(count)) - 1)).round()
+    # Why: np.exp gives the multiplier, and a multiplier of 1 means no change.
     ### END SOLUTION
 
 
-main_reasons(
-    explain(held_out, "shap", FEATURES, rows=biscuits).set_index("feature")["shap"], 3
-)
+against_chain = explain(held_out, "shap", FEATURES, rows=biscuits)
+main_reasons(against_chain.set_index("feature")["shap"], 3)
 
 # %% test="6.3" points=2
 check("6.3", main_reasons)
@@ -349,303 +330,68 @@ check("6.3", main_reasons)
 check("6.3", main_reasons, seed=6359)
 ### END HIDDEN TESTS
 
-# %% [markdown]
-# ### In your own words (6.w)
-#
-# Ring the manager back. In two sentences, and with no technical terms, tell her why the model forecasts so many
-# almond biscuits for Thursday. The waterfall above has all that you need.
-
-# %% practice="6.w"
-compare(
-    "6.w",
-    """
-### BEGIN SOLUTION
-The model expects you to sell about 140 packs on Thursday, twice what it would for a
-typical product in a typical store. It adds about 30% because the festival is three days
-off, another quarter on top of that for your discount, and a fifth more because yours is
-one of our large stores.
-### END SOLUTION
-""",
-)
-
 # %% role="claim"
-assert (
-    round(_forecast, -1) == 140
-    and 1.9 < _forecast / np.exp(explanation.base_values) < 2.2
+assert largest_gap(model, some_rows, explained.base_values[0], explained.values) == 0
+_values = against_chain.set_index("feature")["shap"]
+assert np.allclose(
+    _values[FEATURES], shap.TreeExplainer(model)(biscuits[FEATURES])[0].values
 )
-assert (
-    np.allclose(main_reasons(_values, 3), [30, 25, 20], atol=3)
-    and biscuits["days_to_festival"].item() == 3
+assert main_reasons(_values, 3)["size_band"] > 15
+assert dict(zip(train["size_band"], train["size_name"])) == dict(
+    enumerate(["small", "medium", "large"])
 )
+assert biscuits["size_name"].item() == "large"
 
 # %% [markdown]
-# "And if I change the discount?" she asks. Move the slider, and watch the other steps as well as the discount's. If
-# you are reading this page rather than running it, you see a still picture with the discount taken away.
-
-
-# %%
-def what_if(discount):
-    changed = biscuits.assign(discount=discount)
-    title = f"With {discount:.0%} off, the model forecasts {held_out.predict(changed)[0]:.0f} packs"
-    plot_waterfall(
-        explain(held_out, "shap", FEATURES, rows=changed), top=6, title=title
-    )
-    show(f"A waterfall. {title}.")
-
-
-slider(what_if, "Discount", [0.0, 0.1, 0.2, 0.3, 0.4], start=0.0)
-
-# %% role="claim"
-_none = explain(
-    held_out, "shap", FEATURES, rows=biscuits.assign(discount=0.0)
-).set_index("feature")["shap"]
-assert _none["discount"] < 0 and (_none - _values).drop("discount").abs().max() > 0.01
-
-# %% [markdown]
-# Full price counts slightly *against* the forecast, because the reference includes some discounted rows. The
-# other steps shift too, since they share their bonuses with the discount, as the baker's fair did.
+# ### Quick check 6.a
 #
-# ## Is that a cause?
+# These are the same biscuits, and now the store's size (`size_band`) is a main reason. In the first waterfall
+# its SHAP value was 0. Why?
 #
-# The slider changes the model's input. Would changing the price on the shelf do the same to sales? A real chain can't
-# live the same week twice, but a simulated one can. `rerun` replays rows with one decision changed, and the same
-# weather, crowds and luck.
-#
-# So here are three answers to "what does 20% off do?": from the simulator, from Tomás's model, and from a model that
-# is the same but for lacking `days_to_festival`. Guess first: will that one's answer be too high or too low?
+# 1. One of the two explanations does not add up to the forecast.
+# 2. The two explanations compare the forecast with different rows.
+# 3. SHAP picks the orders at random.
+# 4. The two explanations are of different models.
 
-# %%
-no_festival = [name for name in FEATURES if name != "days_to_festival"]
-blind = make_boosting().fit(train[no_festival], train["units"])
-on_offer, full_price = sample.assign(discount=0.2), sample.assign(discount=0.0)
-
-uplift = {
-    "The truth, from a rerun": rerun(sample, discount=0.2)["units"].sum()
-    / rerun(sample, discount=0)["units"].sum()
-}
-for name, fitted, columns in [
-    ("Tomás's model", model, FEATURES),
-    ("Without days_to_festival", blind, no_festival),
-]:
-    uplift[name] = (
-        fitted.predict(on_offer[columns]).sum()
-        / fitted.predict(full_price[columns]).sum()
-    )
-uplift = pd.Series(uplift)
-
-axes = chart(
-    "Blind to the festival, a model nearly doubles the discount's effect",
-    x="Rise in sales at 20% off (%)",
-    size=(7.5, 2.4),
-)
-bars = axes.barh(uplift.index, 100 * (uplift - 1), color=[ACTUAL, MODEL, HIGHLIGHT])
-axes.bar_label(bars, fmt="+%.0f%%", padding=3)
-axes.invert_yaxis()
-show(
-    "Three bars. Tomás's model is somewhat below the truth. The model without the "
-    "festival is nearly twice the truth."
-)
-
-# %% role="claim"
-_true, _tomas, _blind = uplift - 1
-assert 1.75 < _blind / _true < 2 and 0.7 < _tomas / _true < 0.95
-
-# %% [markdown]
-# Where does the extra come from? Look at when the chain runs its discounts.
-
-# %%
-week = np.where(train["days_to_festival"] < 7, "festival week", "ordinary week")
-print(
-    (train["discount"] > 0)
-    .groupby(week)
-    .mean()
-    .map("{:.0%} of rows discounted".format)
-    .to_string()
-)
-mean_units = train.groupby("discount")["units"].mean()
-print(
-    f"\nOver all training weeks, rows at 20% off sold {mean_units[0.2] / mean_units[0.0]:.2f} times as much."
-)
-
-# %% role="claim"
-assert (train.loc[train["discount"] > 0, "days_to_festival"] < 7).mean() > 0.8
-assert abs(mean_units[0.2] / mean_units[0.0] - uplift.iloc[2]) < 0.05
-
-# %% [markdown]
-# That raw comparison is almost exactly what the blind model learned. Most discounted rows are festival rows, which
-# would have sold well anyway. Something that drives both a decision and its outcome, as the festival does here, is
-# called a **confounder**. If it is the culprit, comparing within one kind of week should remove the excess.
-#
-# ### Exercise 6.4: compare like with like
-#
-# `rows` has the columns `days_to_festival`, `discount` and `units`. `depth` is a discount, such as 0.2.
-#
-# 1. Split the rows into festival weeks (`days_to_festival < 7`) and ordinary weeks.
-# 2. In each part, divide the mean `units` of the rows at this `depth` by that of the rows with no discount.
-# 3. Return the two ratios in a dict: `{"festival": ..., "ordinary": ...}`.
-
-
-# %% answer="6.4"
-def like_for_like(rows, depth):
-    """Mean sales at this discount over mean sales at full price, within each kind of week."""
-    ### BEGIN SOLUTION
-    festive = rows["days_to_festival"] < 7
-    ratios = {}
-    for name, weeks in {"festival": rows[festive], "ordinary": rows[~festive]}.items():
-        means = weeks.groupby("discount")["units"].mean()
-        ratios[name] = round(float(means[depth] / means[0]), 2)
-    return ratios
-    # Why: both sides of each ratio have the festival, or neither has, so it can't be
-    # what makes them differ.
-    ### END SOLUTION
-
-
-like_for_like(train, 0.2)
-
-# %% test="6.4" points=2
-check("6.4", like_for_like)
-### BEGIN HIDDEN TESTS
-check("6.4", like_for_like, seed=6473)
-### END HIDDEN TESTS
-
-# %% role="claim"
-assert all(
-    abs(ratio - uplift.iloc[0]) < 0.1 for ratio in like_for_like(train, 0.2).values()
-)
-assert mean_units[0.2] / mean_units[0.0] - uplift.iloc[0] > 0.3
-assert ((train["discount"] == 0.2) & (train["days_to_festival"] >= 7)).sum() < 500
-
-# %% [markdown]
-# The excess has gone: both ratios are far nearer the truth than the raw one was. Tomás's model has the
-# festival column, so it can compare like with like too. It is still a little low: it was fitted to forecast,
-# not to measure this effect, and it saw only a few hundred rows at this discount outside festival weeks.
-#
-# This worked because we knew the confounder and had a column for it. Often you have neither.
-#
-# ## A column that predicts well and causes nothing
-#
-# Store managers draw up their rosters a week ahead, so `staff_rostered` is a fair feature. Add it, and then ask both
-# the new model and the simulator what three more people in every store would do.
-
-# %%
-with_staff = [*FEATURES, "staff_rostered"]
-staffed = holdout(
-    make_boosting().fit(train[with_staff], train["units"]), sample, sample["units"]
-)
-before = staffed.predict(sample)
-print(f"WAPE without the roster: {wape(sample['units'], held_out.predict(sample)):.1f}")
-print(f"WAPE with it:            {wape(sample['units'], before):.1f}")
-print(
-    f"Shuffling it costs {explain(staffed, features=['staff_rostered'])['importance'].item():.0f} points."
-)
-
-more = sample["staff_rostered"] + 3
-says = staffed.predict(sample.assign(staff_rostered=more)).sum() / before.sum() - 1
-does = rerun(sample, staff_rostered=more)["units"].sum() / sample["units"].sum() - 1
-print(
-    f"\nWith three more staff, the forecast changes by {says:+.0%} and sales by {does:+.0%}."
-)
-
-# %% role="claim"
-assert (
-    wape(sample["units"], before)
-    < wape(sample["units"], held_out.predict(sample)) - 0.5
-)
-assert says > 0.1 and does == 0
-
-# %% [markdown]
-# The roster makes the model more accurate, and the model relies on it heavily. Yet not one more pack is sold.
-# Managers roster for the crowd they expect, so the column is a *sign* of a busy day, as umbrellas are of rain.
-#
-# Would SHAP have warned us? A **summary plot** shows many forecasts at once, with a dot for each row and
-# feature. The features whose dots lie furthest from × 1, on average, come first.
-
-# %%
-staff_accounts = explain(staffed, "shap", with_staff, rows=sample.head(200))
-plot_shap_summary(
-    staff_accounts,
-    title="SHAP puts the roster first: the more staff, the higher the forecast",
-)
-show(
-    "SHAP values of 200 rows. The roster comes first. Low rosters cut the forecast, "
-    "and high ones raise it."
-)
-
-# %% role="claim"
-assert (
-    staff_accounts["shap"].abs().groupby(staff_accounts["feature"]).mean().idxmax()
-    == "staff_rostered"
-)
-_roster = staff_accounts[staff_accounts["feature"] == "staff_rostered"]
-assert _roster["value"].corr(_roster["shap"], method="spearman") > 0.8
-
-# %% [markdown]
-# It wouldn't. Importance, effect curves and SHAP all report the roster faithfully, because they describe the
-# model.
-#
-# We built this chain so that staff make no difference. In a real shop they may make some, and the model couldn't
-# tell you how much.
-#
-# ### Quick check 6.b
-#
-# A real chain finds a large positive SHAP value for its roster on busy days. What should it do?
-#
-# 1. Roster more staff on those days, since they raise sales.
-# 2. Check that the model is accurate on later weeks, and if so roster more staff.
-# 3. Drop the column, since a forecast should rest only on causes.
-# 4. Keep the column, and try extra staff in stores picked at random.
-
-# %% practice="6.b"
+# %% practice="6.a"
 check(
-    "6.b",
+    "6.a",
     ### BEGIN SOLUTION
-    4,
+    2,
     ### END SOLUTION
 )
 
 # %% [markdown]
-# ## On real sales
+# ## Break
 #
-# One more limit. Here is the explanation of one forecast from the real bakery, for Easter Sunday.
+# This is a good place to stop. When you return, run all the cells above.
+#
+# ## Sitting 2: is that a cause?
+#
+# The team wants to know what to change. First, what moves the *forecasts*? A
+# **[beeswarm plot](glossary.md#beeswarm-plot)** shows many rows' SHAP values, with one dot for each row and feature.
+#
+# - A dot's **position** is its SHAP value. To the right of × 1, the feature raised that forecast.
+# - Its **colour** is the feature's own value: yellow is high and purple is low. `size_band` is 0 for a small
+#   store, 1 for a medium one and 2 for a large one.
+# - The features at the top move the forecasts most, on average.
 
 # %%
-bakery_train, bakery_valid = bakery_weeks()
-bakery_model = make_boosting().fit(bakery_train[BAKERY_FEATURES], bakery_train["units"])
-bakery_held_out = holdout(bakery_model, bakery_valid, bakery_valid["units"])
-misses = (bakery_valid["units"] - bakery_held_out.predict(bakery_valid)).abs()
-easter = bakery_valid.loc[[misses.idxmax()]]
-
-bakery_account = explain(bakery_held_out, "shap", BAKERY_FEATURES, rows=easter)
-axes = plot_waterfall(
-    bakery_account, top=5, title="A tidy account of the model's worst miss"
-)
-axes.axvline(
-    easter["units"].item(), color=ACTUAL, linestyle=":", label="What really sold"
-)
-axes.legend(loc="upper center")
+many = explain(held_out, "shap", FEATURES, rows=sample.head(1500))
+plot_shap_summary(many, title="Store size and past sales move the forecasts most")
 show(
-    "A waterfall. Past sales raise the forecast and the holiday lowers it. What "
-    "really sold is over twice as much."
+    "A beeswarm plot. Store size and the 28-day average come first. Their low values "
+    "lower the forecast. High discounts raise it."
 )
 
 # %% role="claim"
-_bakery = bakery_account.set_index("feature")["shap"]
-assert easter["date"].item() == pd.Timestamp("2019-04-21")
-assert easter["units"].item() > 2 * bakery_held_out.predict(easter)[0]
-assert _bakery.idxmin() == "is_holiday" and _bakery["lag_7"] > 0
-assert (
-    bakery_train[bakery_train["is_holiday"] == 1].groupby("date")["units"].sum() == 0
-).any()
+_sizes = many["shap"].abs().groupby(many["feature"]).mean()
+assert set(_sizes.nlargest(2).index) == {"size_band", "avg_last_28"}
 
 # %% [markdown]
-# It sounds sensible: a busy shelf, with less expected on a holiday, since on some holidays the chain is shut.
-# But this store opened, and sold more than twice the forecast. The steps add up exactly, to the wrong number.
-# A bad forecast has as tidy an explanation as a good one.
-#
 # ### Quick check 6.c
 #
-# The summary plot ranked features by their mean absolute SHAP value, as many reports do. What does coming top
-# show?
+# What does the top place in this plot show?
 #
 # 1. The feature moves this model's forecasts most.
 # 2. The feature improves this model's accuracy most.
@@ -661,15 +407,334 @@ check(
 )
 
 # %% [markdown]
+# The team cannot change a store's size, but it can change the discount. A
+# **[dependence plot](glossary.md#dependence-plot)** shows one feature's value against its SHAP value. Dots at
+# different heights for the same discount show an interaction.
+
+# %%
+names = sample["category_name"][many["row"]].to_numpy()
+named = many.assign(value=np.where(many["feature"] == "category", names, many["value"]))
+plot_shap_dependence(
+    named,
+    "discount",
+    colour="category",
+    title="The model gives a discount least credit in staples",
+)
+show(
+    "SHAP value against discount. The dots rise with the discount. Cold drinks and "
+    "snacks rise most, and staples least."
+)
+
+# %% role="claim"
+_deep = many[(many["feature"] == "discount") & (many["value"] >= 0.3)].set_index("row")
+_deep = _deep["shap"].groupby(sample["category_name"]).mean()
+assert _deep.idxmin() == "staples" and _deep.min() > 0
+assert set(_deep.nlargest(2).index) == {"cold drinks", "snacks"}
+
+# %% [markdown]
+# ## The model and the world
+#
+# That is what the discount does to the *forecast*. Would a new price on the shelf do the same to *sales*? Not
+# always. Here are two ways in which a column can predict more than it causes.
+
+# %% role="figure"
+axes = chart("An arrow means 'causes'", size=(7.5, 2.5))
+box = {"boxstyle": "round,pad=0.4", "facecolor": "white", "edgecolor": MUTED}
+for left, top, column in [
+    (0, "Festival", "Discount"),
+    (5, "Busy day", "Staff on duty"),
+]:
+    places = {top: (left + 1.5, 2), column: (left, 0.7), "Sales": (left + 3, 0.7)}
+    boxes = {
+        name: axes.text(*place, name, ha="center", va="center", bbox=box)
+        for name, place in places.items()
+    }
+    links = [(top, column), (top, "Sales"), *[(column, "Sales")] * (left == 0)]
+    for start, end in links:
+        arrow = {"arrowstyle": "-|>", "color": HIGHLIGHT if start == top else MODEL}
+        arrow |= {"patchA": boxes[start], "patchB": boxes[end], "linewidth": 2}
+        axes.annotate("", places[end], places[start], arrowprops=arrow)
+axes.text(1.5, 0, "A real effect, which looks too large", ha="center")
+axes.text(6.5, 0, "No effect, but it looks like one", ha="center")
+axes.set(xlim=(-0.8, 8.6), ylim=(-0.2, 2.4))
+axes.axis("off")
+show(
+    "Two diagrams. Left: the festival causes both discounts and sales, and discounts "
+    "cause sales. Right: a busy day causes both more staff and more sales, with no "
+    "arrow from staff to sales."
+)
+
+# %% [markdown]
+# Something that causes both a feature and the target is a **[confounder](glossary.md#confounder)**. The chain
+# runs most of its discounts in festival weeks, which would sell well anyway.
+#
+# Our chain is simulated, so we can learn the truth: `rerun` repeats the same days with another discount. Compare
+# it with Tomás's model, and with a model that has no festival column. Guess first: will that model's answer be
+# too high or too low?
+
+# %%
+no_festival = [name for name in FEATURES if name != "days_to_festival"]
+blind = make_boosting().fit(train[no_festival], train["units"])
+
+totals = pd.DataFrame()
+for discount in [0.0, 0.2]:
+    rows = sample.assign(discount=discount)
+    totals[discount] = {
+        "The truth, from a rerun": rerun(sample, discount=discount)["units"].sum(),
+        "Tomás's model": model.predict(rows[FEATURES]).sum(),
+        "Model with no festival column": blind.predict(rows[no_festival]).sum(),
+    }
+uplift = totals[0.2] / totals[0.0]
+uplift.round(2).to_frame("sales at 20% off / sales at full price")
+
+# %% role="claim"
+_true, _tomas, _blind = uplift - 1
+assert 1.7 < _blind / _true < 2.3 and abs(_tomas - _true) < 0.1
+assert (train.loc[train["discount"] > 0, "days_to_festival"] < 7).mean() > 0.8
+
+# %% [markdown]
+# Without the festival column, the model gives the festival's sales to the discount. It finds about twice the
+# true rise. Tomás's model is closer, because it can compare weeks of the same kind. You can do that by hand.
+#
+# ### Exercise 6.4: compare weeks of the same kind
+#
+# `depth` is a discount, such as 0.2. The loop gives you the festival weeks, and then the ordinary weeks.
+#
+# 1. In `part`, find the mean `units` of the rows whose `discount` is `depth`, and of the rows with no discount.
+# 2. Store the first mean divided by the second in `ratios[name]`.
+
+
+# %% answer="6.4"
+def like_for_like(rows, depth):
+    """Mean sales at this discount over mean sales at full price, by kind of week."""
+    festive = rows["days_to_festival"] < 7
+    ratios = {}
+    for name, part in {"festival": rows[festive], "ordinary": rows[~festive]}.items():
+        ### BEGIN SOLUTION
+        means = part.groupby("discount")["units"].mean()
+        ratios[name] = means[depth] / means[0]
+        # Why: both sides of each ratio have the festival, or neither has it. So the
+        # festival cannot be what makes them differ.
+        ### END SOLUTION
+    return ratios
+
+
+pd.Series(like_for_like(train, 0.2), dtype=float).round(2)
+
+# %% test="6.4" points=2
+check("6.4", like_for_like)
+### BEGIN HIDDEN TESTS
+check("6.4", like_for_like, seed=6473)
+### END HIDDEN TESTS
+
+# %% role="claim"
+assert np.allclose(list(like_for_like(train, 0.2).values()), uplift.iloc[0], atol=0.1)
+assert ((train["discount"] == 0.2) & (train["days_to_festival"] >= 7)).sum() < 500
+
+# %% [markdown]
+# Both ratios are closer to the truth than the model with no festival column was. They are still rough, because
+# few rows have this discount in an ordinary week. And the method worked only because we knew the confounder, and
+# had a column for it.
+#
+# ## A column that predicts well and causes nothing
+#
+# Managers plan their staff a week ahead, so `staff_rostered`, the number of people on duty, is known in time. Add
+# it to the model. Then ask the model and the simulator what three more people in every store would do.
+
+# %%
+with_staff = [*FEATURES, "staff_rostered"]
+fitted = make_boosting().fit(train[with_staff], train["units"])
+staffed = holdout(fitted, sample, sample["units"])
+forecast = staffed.predict(sample)
+print(f"WAPE without the column: {wape(sample['units'], held_out.predict(sample)):.1f}")
+print(f"WAPE with it: {wape(sample['units'], forecast):.1f}")
+
+table = explain(staffed, "shap", with_staff, rows=sample.head(200))
+mean_size = table["shap"].abs().groupby(table["feature"]).mean()
+print(f"The feature with the largest SHAP values: {mean_size.idxmax()}")
+
+more = sample["staff_rostered"] + 3
+says = staffed.predict(sample.assign(staff_rostered=more)).sum() / forecast.sum() - 1
+does = rerun(sample, staff_rostered=more)["units"].sum() / sample["units"].sum() - 1
+print(f"With three more staff: forecast {says:+.0%}, sales {does:+.0%}")
+
+# %% role="claim"
+assert (
+    wape(sample["units"], forecast)
+    < wape(sample["units"], held_out.predict(sample)) - 0.5
+)
+assert mean_size.idxmax() == "staff_rostered" and says > 0.1 and does == 0
+
+# %% [markdown]
+# The column makes the model more accurate, and SHAP puts it first. Yet more staff sell nothing more. Managers
+# plan more staff when they expect a busy day, so the column is only a *sign* of one. SHAP is not wrong: it
+# describes the model.
+#
+# We built this chain so that staff make no difference. In a real shop they may. To find out, make the change in
+# some stores chosen at random, and compare them with the rest. This is a
+# **[randomised experiment](glossary.md#randomised-experiment)**, or **A/B test**.
+#
+# ### Quick check 6.b
+#
+# A real chain finds large positive SHAP values for its staff numbers on busy days. What should it do?
+#
+# 1. Add staff on those days, because they raise sales.
+# 2. Check that the model is accurate on later weeks. If it is, add staff.
+# 3. Remove the column, because a forecast should use only causes.
+# 4. Keep the column, and try more staff in stores chosen at random.
+
+# %% practice="6.b"
+check(
+    "6.b",
+    ### BEGIN SOLUTION
+    4,
+    ### END SOLUTION
+)
+
+# %% [markdown]
+# ### In your own words (6.w)
+#
+# Phone the manager. In two sentences, with no technical words, tell her why the model forecasts so many almond
+# biscuits. Use the lesson's first waterfall.
+
+# %% practice="6.w"
+compare(
+    "6.w",
+    """
+### BEGIN SOLUTION
+The model expects you to sell about 140 packs on Thursday, against about 75 on one of
+your usual days. It adds about 36 because the festival is three days away, and about 27
+because of your discount.
+### END SOLUTION
+""",
+)
+
+# %% [markdown]
 # ## What Tomás tells the team
 #
-# > *"For any forecast, I can give a manager the few things that moved it, and I check that they add up. For the
-# > biscuits it was the festival and the discount. But that is why the model said so. It doesn't show that the
-# > forecast is right, or that changing those things would change sales. Before we change prices or rosters, let's try
-# > it in some stores picked at random."*
+# > *"For any forecast, I can name the few things that moved it. For the biscuits they were the festival and the
+# > discount. But that is only why the model said so. It does not show that the forecast is right, or what would
+# > change sales. Before we change prices or staff, let us try it in some stores chosen at random."*
+#
+# ## At work
+#
+# The `shap` library has the same three plots. **Take care with pandas `category` columns.** With scikit-learn's
+# boosting, `TreeExplainer` can give wrong values for them, with no warning. Turn them into columns of 0 and 1
+# before you fit, and always compare the sum with `predict`. This model has the default loss, so its values are in
+# units. The library's waterfall reads from the bottom up.
+
+# %% role="at-work" alt="One of the shap library's own plots (a waterfall, a beeswarm and a dependence plot) for made-up rows. Over all the rows, lag has the largest SHAP values, and they rise with it."
+import numpy as np
+import pandas as pd
+import shap
+from sklearn.ensemble import HistGradientBoostingRegressor
+
+rng = np.random.RandomState(0)  # made-up rows
+X = pd.DataFrame({"lag": rng.uniform(0, 10, 300), "shop": rng.choice(list("ABC"), 300)})
+y = 3 * X["lag"] + 5 * (X["shop"] == "B") + rng.normal(0, 1, 300)
+X = pd.get_dummies(X, columns=["shop"], dtype=float)  # no category column is left
+boosting = HistGradientBoostingRegressor(max_iter=40, random_state=0).fit(X, y)
+
+result = shap.TreeExplainer(boosting)(X)
+rebuilt = result.base_values + result.values.sum(axis=1)
+np.testing.assert_allclose(rebuilt, boosting.predict(X), atol=1e-4)  # stops if wrong
+
+np.random.seed(0)  # the beeswarm spreads its dots at random
+shap.plots.waterfall(result[0])
+shap.plots.beeswarm(result)
+shap.plots.scatter(result[:, "lag"])
 
 # %%
 progress(6)
 
 # %% [markdown]
 # Next, the forecasts that are wrong: [07. Where it fails](07_where_it_fails.ipynb)
+#
+# ## Going further
+#
+# Nothing from here on is marked.
+#
+# ### Change the discount
+#
+# Move the slider, and watch the festival's step too. The two features interact, so they share the credit, as the
+# baker's reasons did. A published copy of this page shows only one picture.
+
+
+# %%
+def what_if(discount):
+    changed = biscuits.assign(discount=discount)
+    units = held_out.predict(changed)[0]
+    title = f"With {discount:.0%} off, the model forecasts {units:.0f} units"
+    steps = explain(held_out, "shap", FEATURES, rows=changed, reference=usual_days)
+    plot_waterfall(steps, top=4, title=title)
+    show(f"A waterfall. {title}.")
+
+
+slider(what_if, "Discount", [0.0, 0.1, 0.2, 0.3, 0.4], start=0.4)
+
+# %% role="claim"
+_deep = explain(
+    held_out, "shap", FEATURES, rows=biscuits.assign(discount=0.4), reference=usual_days
+)
+assert abs(_deep.set_index("feature")["shap"] - _own)["days_to_festival"] > 1
+
+# %% [markdown]
+# ### See the library go wrong
+#
+# Give `category` pandas' `category` type, refit on part of the data, and repeat the check from exercise 6.2.
+
+# %%
+part = train.sample(10_000, random_state=0).astype({"category": "category"})
+typed = make_boosting().fit(part[FEATURES], part["units"])
+rows = sample.head(200).astype({"category": "category"})
+
+ours = explain(holdout(typed, rows, rows["units"]), "shap", FEATURES, rows=rows)
+results = {
+    "shap.TreeExplainer": shap.TreeExplainer(typed)(rows[FEATURES]),
+    "explain": to_explanation(ours),  # our numbers, in the library's container
+}
+worst = {}
+for name, result in results.items():
+    rebuilt = np.exp(result.base_values + result.values.sum(axis=1))
+    worst[name] = np.abs(rebuilt - typed.predict(rows[FEATURES])).max()
+pd.Series(worst, name="largest gap (units)").round(0).to_frame()
+
+# %% role="claim"
+assert worst["shap.TreeExplainer"] > 50 and worst["explain"] < 0.01
+
+# %% [markdown]
+# There was no error and no warning. The model moves category columns to the front, and the version of `shap`
+# that this course uses does not know that. So it gives the credit to the wrong features.
+#
+# ### A wrong forecast has an explanation too
+#
+# This is the model's worst miss on the real bakery's sales, on Easter Sunday. The reference is the training rows,
+# so the steps multiply.
+
+# %%
+bakery_train, bakery = bakery_weeks()
+bakery_model = make_boosting().fit(bakery_train[BAKERY_FEATURES], bakery_train["units"])
+bakery_held_out = holdout(bakery_model, bakery, bakery["units"])
+misses = (bakery["units"] - bakery_held_out.predict(bakery)).abs()
+easter = bakery.loc[[misses.idxmax()]]
+
+steps = explain(bakery_held_out, "shap", BAKERY_FEATURES, rows=easter)
+axes = plot_waterfall(steps, top=5, title="The steps add up exactly, to a bad forecast")
+axes.axvline(easter["units"].item(), color=ACTUAL, linestyle=":", label="What was sold")
+axes.legend(loc="upper center")
+show(
+    "A waterfall. Past sales raise the forecast and the holiday lowers it. What was "
+    "really sold is more than twice the forecast."
+)
+
+# %% role="claim"
+_bakery = steps.set_index("feature")["shap"]
+assert easter["date"].item() == pd.Timestamp("2019-04-21")
+assert easter["units"].item() > 2 * bakery_held_out.predict(easter)[0]
+assert _bakery.idxmin() == "is_holiday" and _bakery["lag_7"] > 0
+_holidays = bakery_train[bakery_train["is_holiday"] == 1]
+assert (_holidays.groupby("date")["units"].sum() == 0).any()
+
+# %% [markdown]
+# The explanation sounds sensible: on some holidays the bakery is closed, so the model expects less. But this store
+# was open, and sold more than twice the forecast. SHAP never looks at what was sold.

@@ -1,25 +1,25 @@
 # %% [markdown]
 # # 07. Where it fails
 #
-# > *"Your score is an average over twenty stores, and nobody shops at the average store. Where is the
-# > forecast at its worst, and what are you going to do about it?"* (the supply chain team)
+# *Two sittings of about 45 minutes each (an estimate).*
 #
-# The baker can answer that at once: new kinds of bread, and the little kiosk she supplies. Tomás has to
-# search for his answer. By the end of this lesson you can:
+# > *"Your score is an average over twenty stores. Where is the forecast worst, and what will you do about
+# > it?"* (the supply chain team)
 #
-# - slice a forecast's errors, and say in what sense a slice is the worst;
-# - tell a steady lean from scatter, and a real fault from bad luck;
-# - choose a remedy on the validation weeks, and measure it on weeks that played no part in the choice.
+# The baker knows her answer: new kinds of bread, and the little kiosk that she supplies. Tomás must search for
+# his. In sitting 1 you find where his model fails. In sitting 2 you test whether that is only bad luck, and
+# choose a remedy.
 
 # %% role="setup"
 import numpy as np
 import pandas as pd
+from scipy import stats
 
 from helpers import BAKERY_FEATURES, FEATURES, bakery_weeks, by_segment, load_demand
 from helpers import make_boosting, wape, worst_slices
 from helpers import chart, plot_segments, plot_slices, show
 from helpers import check, compare, hint, progress, solution
-from helpers.plots.style import ACTUAL, BASELINE, MODEL
+from helpers.plots.style import ACTUAL, BASELINE, HIGHLIGHT, MODEL, MUTED
 
 demand = load_demand()
 train, valid, test = (
@@ -27,49 +27,69 @@ train, valid, test = (
 )
 model = make_boosting().fit(train[FEATURES], train["units"])
 valid = valid.assign(forecast=model.predict(valid[FEATURES]))
-# Five validation weeks each.
-early, late = (
-    valid[valid["week"] <= 20],
-    valid[valid["week"] > 20],
-)
+early = valid[valid["week"] <= 20]  # the first five validation weeks
+late = valid[valid["week"] > 20]  # the last five
 KIOSK = "Alvora Station kiosk"
+
+
+def benefit_of(rows):
+    """The baseline's WAPE minus the model's, in points."""
+    sold = rows["units"]
+    return wape(sold, rows["avg_last_28"]) - wape(sold, rows["forecast"])
+
 
 # %% [markdown]
 # ## One score, many stores
 #
-# `valid` holds the validation weeks, with the model's `forecast` beside the `units` that sold and the
-# baseline, `avg_last_28`. A **slice**, or segment, is a set of rows with something in common: one store, one
-# product, one weekday.
+# `valid` holds the simulated chain's validation weeks: the `units` sold, the model's `forecast`, and the
+# baseline, `avg_last_28`. A **[slice](glossary.md#slice)**, or segment, is a set of rows that share a value,
+# such as one store. Scoring each slice alone is called **[error analysis](glossary.md#error-analysis)**.
 
-# %%
-valid[
-    ["date", "store", "product", "is_new", "units", "forecast", "avg_last_28"]
-].sample(4, random_state=7).round({"forecast": 0, "avg_last_28": 0})
+# %% role="figure"
+axes = chart("A slice is the rows that share a value", size=(7.5, 2.1))
+for place, (label, chosen) in enumerate(
+    {
+        "Slice: one store": np.s_[1, :],
+        "Slice: one product": np.s_[:, 4],
+        "Slice: one product in one store": np.s_[1, 4],
+    }.items()
+):
+    cells = np.zeros((4, 7))
+    cells[chosen] = 1
+    down, across = np.indices(cells.shape).reshape(2, -1)
+    colours = np.where(cells.ravel(), HIGHLIGHT, "#DDDDDD")
+    axes.scatter(across + 10 * place, -down, s=190, c=colours, marker="s")
+    axes.text(3 + 10 * place, -4.2, label, ha="center", va="center")
+axes.text(3, 0.7, "products", ha="center", fontsize=9)
+axes.text(-1.2, -1.5, "stores", rotation=90, va="center", fontsize=9)
+axes.set(xlim=(-1.5, 28), ylim=(-4.7, 1.3))
+axes.axis("off")
+show(
+    "Three grids of stores by products. One store is a row of the grid, one product "
+    "is a column, and one product in one store is a single square."
+)
 
 # %% [markdown]
 # ### Exercise 7.1: a WAPE for each slice
 #
-# Complete `wape_by(rows, column)`. `rows` is a DataFrame like `valid`, and `column` is a name such as
-# `"store"`. Return a Series with one WAPE, in percent, for each value of that column.
+# `rows` is a table like `valid`, and `column` is a name such as `"store"`. Return a Series with one WAPE, in
+# percent, for each value of that column.
 #
-# 1. Work out each row's miss: the distance between `units` and `forecast`.
-# 2. Add up the misses of each group, and the units of each group. `series.groupby(rows[column]).sum()` adds
-#    up any Series by group.
-# 3. Give each group's misses as a percentage of its own units.
+# 1. Add up each group's `miss`, and each group's `units`. `series.groupby(rows[column]).sum()` adds up any
+#    Series by group.
+# 2. Give each group's misses as a percentage of its own units.
 
 
 # %% answer="7.1"
 def wape_by(rows, column):
     """The WAPE of `forecast` within each value of `column`, in percent."""
-    ### BEGIN SOLUTION
     miss = (rows["units"] - rows["forecast"]).abs()
-    return (
-        100
-        * miss.groupby(rows[column]).sum()
-        / rows["units"].groupby(rows[column]).sum()
-    )
-    # Why: adding up before dividing gives each slice the same kind of score as the
-    # whole chain, and a day that sold nothing can't cause a division by zero.
+    ### BEGIN SOLUTION
+    missed = miss.groupby(rows[column]).sum()
+    sold = rows["units"].groupby(rows[column]).sum()
+    return 100 * missed / sold
+    # Why: we add first and divide afterwards, as for the whole chain. Then a day with
+    # no sales cannot cause a division by zero.
     ### END SOLUTION
 
 
@@ -82,39 +102,30 @@ check("7.1", wape_by, seed=7103)
 ### END HIDDEN TESTS
 
 # %% [markdown]
-# `by_segment` does the same for the model and for the baseline, and puts the highest WAPE first. Look for a
-# store whose marks are the wrong way round.
+# `by_segment` does the same for the model and for the baseline.
 
 # %%
 stores = by_segment(valid, "store")
 plot_segments(stores, title="The model beats the 28-day average in every store but one")
 show(
-    "WAPE of the model and of the baseline in 20 stores. The model's is far lower in 19. "
-    "The Alvora Station kiosk has the highest WAPE, and there the baseline's is the lower."
+    "WAPE of the model and of the baseline in 20 stores. The model's is lower in 19. "
+    "The Alvora Station kiosk has the highest WAPE, and there the baseline's is lower."
 )
 
 # %% role="claim"
 assert stores["store"][0] == KIOSK
 assert list(stores.loc[stores["benefit"] < 0, "store"]) == [KIOSK]
-assert stores["benefit"][1:].min() > 4
-_kiosk = demand[demand["store"] == KIOSK]
-assert (
-    train["date"].min() < _kiosk["date"].min() < train["date"].max()
-    and 2 < _kiosk["units"].mean() < 6
-)
+assert 2 < demand.loc[demand["store"] == KIOSK, "units"].mean() < 6
 
 # %% [markdown]
-# The kiosk is a counter in a railway station that opened during the training weeks. It sells a few of each
-# product a day.
+# Tomás's chain has a kiosk too. It sells only a few units of each product a day.
 #
-# Now for the baker's other worry. `is_new` marks a product's first five weeks on sale. The table sets those
-# rows beside the kiosk's. As in lesson 01, **benefit** is the baseline's WAPE minus the model's: the points
-# gained by using the model.
+# What about new products? `is_new` marks a product's first five weeks on sale. Remember that the
+# **[benefit](glossary.md#benefit)** is the baseline's WAPE minus the model's.
 
 
 # %%
-def suspects(rows):
-    """The two slices under suspicion, and the whole chain."""
+def three_slices(rows):
     return {
         "kiosk": rows[rows["store"] == KIOSK],
         "new products": rows[rows["is_new"]],
@@ -122,45 +133,40 @@ def suspects(rows):
     }
 
 
-scores = pd.concat(
-    {name: by_segment(rows, None) for name, rows in suspects(valid).items()}
-).droplevel(1)
-scores[["rows", "wape", "baseline_wape", "benefit"]].round(1)
+tables = {name: by_segment(rows, None) for name, rows in three_slices(valid).items()}
+scores = pd.concat(tables).droplevel(1)
+scores[["units", "wape", "baseline_wape", "benefit"]].round(1)
 
 # %% role="claim"
-assert scores["wape"].idxmax() == scores["benefit"].idxmax() == "new products"
-assert 1.8 < scores["wape"]["new products"] / scores["wape"]["chain"] < 2.2
+assert (scores["wape"] / scores["wape"]["chain"])[:2].between(1.7, 2.2).all()
+assert scores["benefit"]["kiosk"] < 0 < scores["benefit"]["new products"]
 
 # %% [markdown]
-# New products have the highest WAPE, about twice the chain's. They also have the **largest benefit**. They
-# are hard to forecast, and the model is the best help on offer. The kiosk's WAPE is lower, yet it would be
-# better off with no model at all.
+# Both slices have about twice the chain's WAPE. But the model helps new products, and it harms the kiosk.
 #
-# So "worst" has two meanings already: the most wrong, and the least helped. The warehouse has a third: where
-# do most of the missed units come from?
+# So "worst" can mean *most wrong* or *least helped*. The warehouse has a third meaning: where are the most
+# units missed?
 #
 # ### Exercise 7.2: who makes the error?
 #
-# Complete `error_share(rows, column)`. Return a Series that gives, for each value of `column`, its percentage
-# of all the units missed in `rows`. The values add up to 100.
+# Return a Series with each group's percentage of all the units missed in `rows`. The values add up to 100.
 #
-# 1. Add up the misses of each group, as before.
+# 1. Add up each group's misses, as before.
 # 2. Decide what to divide them by this time.
 
 
 # %% answer="7.2"
 def error_share(rows, column):
     """Each group's percentage of all the units that `forecast` misses by."""
-    ### BEGIN SOLUTION
     miss = (rows["units"] - rows["forecast"]).abs()
+    ### BEGIN SOLUTION
     return 100 * miss.groupby(rows[column]).sum() / miss.sum()
-    # Why: WAPE divides by the group's own sales, so its size drops out. A share divides
-    # by everyone's misses, so a big group with an ordinary WAPE can hold most of the
-    # error.
+    # Why: a share divides by everyone's misses. So a big group with an ordinary WAPE
+    # can have most of the error.
     ### END SOLUTION
 
 
-error_share(valid, "size_name")
+error_share(valid, "store")
 
 # %% test="7.2" points=2
 check("7.2", error_share)
@@ -168,28 +174,14 @@ check("7.2", error_share)
 check("7.2", error_share, seed=7219)
 ### END HIDDEN TESTS
 
-# %%
-plot_segments(
-    stores,
-    "error_share",
-    title="The store with the highest WAPE has the smallest share of the error",
-)
-show(
-    "Each store's share of all the units missed, with the highest WAPE at the top. "
-    "The kiosk, at the top, has much the shortest bar: under one percent."
-)
-
-# %% role="claim"
-assert stores["error_share"].idxmin() == 0 and stores["error_share"][0] < 1
-
 # %% [markdown]
 # ### Quick check 7.a
 #
-# Suppose that Tomás could forecast the kiosk **perfectly**. What would happen to the chain's WAPE?
+# Suppose that Tomás could forecast the kiosk perfectly. What would happen to the chain's WAPE?
 #
-# 1. It would fall by a twentieth, since the kiosk is one store in twenty.
-# 2. It would fall by more than a twentieth, since the kiosk has the highest WAPE.
-# 3. It would fall by a small fraction of a point.
+# 1. It would fall by a twentieth, because the kiosk is one store in twenty.
+# 2. It would fall by more than a twentieth, because the kiosk has the highest WAPE.
+# 3. It would fall by a small part of one point.
 
 # %% practice="7.a"
 check(
@@ -201,25 +193,53 @@ check(
 
 # %% role="claim"
 _perfect = valid["forecast"].mask(valid["store"] == KIOSK, valid["units"])
-assert (
-    0 < wape(valid["units"], valid["forecast"]) - wape(valid["units"], _perfect) < 0.25
+assert 0 < scores["wape"]["chain"] - wape(valid["units"], _perfect) < 0.25
+assert stores["error_share"][0] < 1
+
+# %% [markdown]
+# ## Bias and variance
+#
+# Errors come in two kinds. With **[bias](glossary.md#bias)**, the forecast is too high on average, or too low.
+# With **[variance](glossary.md#variance)**, the errors are widely spread, in both directions. You can subtract
+# a known bias. You cannot subtract variance.
+
+# %% role="figure"
+axes = chart(
+    "Bias moves all the errors one way. Variance spreads them out",
+    x="Forecast minus sales (units). Each dot is one made-up day",
+    size=(7.5, 2.9),
+)
+spread = stats.norm.ppf(np.linspace(0.04, 0.96, 21))
+kinds = {
+    "Little of either": (0, 1.5),
+    "Bias": (10, 1.5),
+    "Variance": (0, 12),
+    "Both": (10, 12),
+}
+for line, (centre, width) in enumerate(kinds.values()):
+    heights = line + np.resize([-0.13, 0, 0.13], len(spread))
+    dots = axes.scatter(centre + width * spread, heights, s=14, color=MODEL)
+    mean = axes.vlines(centre, line - 0.35, line + 0.35, color=HIGHLIGHT, linewidth=3)
+axes.axvline(0, color=ACTUAL, linewidth=1, zorder=0)
+axes.set_yticks(range(4), list(kinds))
+axes.invert_yaxis()
+axes.legend([mean], ["Mean error"], loc="upper right")
+show(
+    "Four rows of errors. With bias they sit close together, to the right of zero. "
+    "With variance they spread widely around zero. With both, they spread widely "
+    "around a point to the right of zero."
 )
 
 # %% [markdown]
-# ## A lean, or scatter?
+# WAPE counts both kinds, so we need a second number to separate them.
 #
-# Bathroom scales that always add two kilos have a **bias**, and you can correct for it. Scales that jump
-# about have **scatter**, and no correction helps. WAPE counts both alike, so a second number is needed to
-# tell them apart.
+# ### Exercise 7.3: too much or too little?
 #
-# ### Exercise 7.3: which way does it lean?
-#
-# Complete `bias(rows)`. Return one number: by how many percent the forecasts' total is above the total that
-# sold. It is negative if too little was forecast.
+# Return the bias of `rows`, in percent.
 #
 # 1. Add up `forecast`, and add up `units`.
-# 2. Give the excess as a percentage of the units sold. Forecasts of 110 in all, against sales of 100, give
-#    10.
+# 2. Give the difference as a percentage of the units sold. If 100 were sold, a total forecast of 110 gives 10,
+#    and one of 90 gives -10.
 
 
 # %% answer="7.3"
@@ -227,12 +247,12 @@ def bias(rows):
     """Forecast minus sales, in percent of sales."""
     ### BEGIN SOLUTION
     return 100 * (rows["forecast"].sum() - rows["units"].sum()) / rows["units"].sum()
-    # Why: with no absolute value, misses in opposite directions cancel. What is left is
-    # the lean.
+    # Why: with no absolute value, errors in opposite directions cancel. Only the bias
+    # is left.
     ### END SOLUTION
 
 
-bias(valid[valid["is_new"]])
+bias(valid[valid["store"] == KIOSK])
 
 # %% test="7.3" points=1
 check("7.3", bias)
@@ -240,76 +260,156 @@ check("7.3", bias)
 check("7.3", bias, seed=7331)
 ### END HIDDEN TESTS
 
-# %%
-scores[["wape", "bias"]].round(1)
-
 # %% [markdown]
-# If every miss went the same way, the bias would be as large as the WAPE. In both slices it is a small part
-# of it, which suggests scatter. But leans can cancel too. Here is the kiosk, one product at a time.
+# The kiosk's bias is small beside its WAPE. But biases can cancel too. Here is the kiosk, one product at a
+# time.
 
-# %%
-kiosk = valid[valid["store"] == KIOSK]
-products = kiosk.groupby("product")[["units", "forecast", "avg_last_28"]].mean()
-lean = 100 * (products.div(products["units"], axis=0) - 1)
-
+# %% role="figure"
+at_kiosk = valid[valid["store"] == KIOSK]
+products = at_kiosk.groupby("product")[["units", "forecast", "avg_last_28"]].mean()
+excess = 100 * (products.div(products["units"], axis=0) - 1)
 axes = chart(
-    "At the kiosk, the model forecasts far too much for the slowest sellers",
+    "At the kiosk, the model forecasts far too much for the smallest sellers",
     x="Units of the product sold per day",
     y="Bias (% of units sold)",
+    size=(7.5, 3.2),
 )
 axes.axhline(0, color=ACTUAL, linewidth=1)
-axes.plot(products["units"], lean["avg_last_28"], "s", color=BASELINE, label="Baseline")
-axes.plot(products["units"], lean["forecast"], "o", color=MODEL, label="Model")
+axes.plot(
+    products["units"], excess["avg_last_28"], "s", color=BASELINE, label="Baseline"
+)
+axes.plot(products["units"], excess["forecast"], "o", color=MODEL, label="Model")
 axes.legend()
 show(
     "Bias against daily sales for the kiosk's products. The baseline stays near zero. "
-    "The model's bias climbs past 100 percent for products that sell under one unit a day."
+    "The model's bias passes 100 percent for products that sell under one unit a day."
 )
 
 # %% role="claim"
-assert (scores["bias"].abs() < scores["wape"] / 5).all()
+assert abs(scores["bias"]["kiosk"]) < scores["wape"]["kiosk"] / 5
 _slowest = products.nsmallest(5, "units").index
-assert (
-    lean.loc[_slowest, "forecast"].min() > 30
-    and lean.loc[products["units"] < 1, "forecast"].min() > 100
-)
-assert lean.loc[_slowest, "avg_last_28"].abs().mean() < 15
+assert excess.loc[_slowest, "forecast"].min() > 30
+assert excess.loc[products["units"] < 1, "forecast"].min() > 100
+assert excess.loc[_slowest, "avg_last_28"].abs().mean() < 15
 assert (train["avg_last_28"] < 2).mean() < 0.01
 
 # %% [markdown]
-# That is a lean, and the kiosk's total hid it. Very few training rows sell so little, and the model pulls
-# them up towards the rows it knows better. The 28-day average learns from no other store, so it has no such
-# pull.
+# Very few training rows sell so little. The model treats them like the larger rows that it knows better.
 #
-# ## One slice is always the worst
+# ### Exercise 7.6: read a table of slices
 #
-# Toss a thousand coins ten times each, and one will look badly bent. Try a thousand slices, and the worst
-# will owe part of its place to bad luck. Luck doesn't repeat, so the test is to **pick on some weeks and
-# measure on later ones**.
+# These are sales from the real bakery, on days when the store was open. This forecast is a simple rule: the
+# mean of `lag_7` and `lag_14`. Run the cell, and fill in your answers from the table. Put words in quotes.
+
+# %%
+bakery_train, bakery = bakery_weeks()
+is_open = bakery.groupby(["store", "date"])["units"].transform("sum") > 0
+bakery = bakery[is_open].assign(
+    weekday=bakery["date"].dt.day_name()[is_open],
+    forecast=bakery.loc[is_open, ["lag_7", "lag_14"]].mean(axis="columns"),
+)
+weekdays = by_segment(bakery, "weekday").set_index("weekday").sort_index()
+weekdays[["wape", "baseline_wape", "bias", "error_share"]].round(1)
+
+# %% answer="7.6"
+reading = {
+    # On which weekday is the rule most wrong, for each unit sold?
+    "most_wrong": (
+        ### BEGIN SOLUTION
+        "Monday"
+        ### END SOLUTION
+    ),
+    # On which weekday does it miss the most units?
+    "most_units_missed": (
+        ### BEGIN SOLUTION
+        "Saturday"
+        ### END SOLUTION
+    ),
+    # On which weekday would the baseline have been the better choice?
+    "baseline_better": (
+        ### BEGIN SOLUTION
+        "Friday"
+        ### END SOLUTION
+    ),
+    # What is the rule's benefit on that weekday, in points?
+    "benefit": (
+        ### BEGIN SOLUTION
+        -2.8
+        ### END SOLUTION
+    ),
+    # To remove that weekday's bias, should the bakery order more, or less?
+    "order": (
+        ### BEGIN SOLUTION
+        "more"
+        # Why: each question has its own column. WAPE says how wrong, the share says how
+        # many units, the two WAPEs give the benefit, and a bias below zero means that
+        # too little was forecast.
+        ### END SOLUTION
+    ),
+}
+
+# %% test="7.6" points=2
+check("7.6", reading)
+
+# %% [markdown]
+# ## Break
 #
-# `early` and `late` are the two halves of the validation weeks. The test weeks stay shut a little longer.
+# This is a good place to stop. When you return, run all the cells above.
+#
+# ## Sitting 2: bad luck, or a real fault?
+#
+# Back to Tomás's chain. If you score many slices, some will look bad by chance. This is the problem of
+# **[multiple comparisons](glossary.md#multiple-comparisons)**. Bad luck seldom repeats, so **choose slices on
+# some weeks, and measure them on later weeks**.
+#
+# `worst_slices` does that with `early` and `late`, the two halves of the validation weeks.
+
+# %%
+columns = ["store", "product", "is_new"]
+worst = worst_slices(early, columns, pairs=False, top=8, later=late)
+plot_slices(worst, title="Most of the worst products improve with no help from us")
+show(
+    "The eight worst slices of the early weeks, and their WAPE in the later weeks. "
+    "Most products improve by several points. New products and the kiosk stay high."
+)
+
+# %% role="claim"
+_worst = worst.set_index("slice")
+_products = _worst[_worst.index.str.startswith("product")]
+assert (_products["later_wape"] < _products["wape"] - 4).mean() > 0.6
+assert set(_worst["later_wape"].nlargest(2).index) == {
+    "is_new = True",
+    f"store = {KIOSK}",
+}
+_new = {"Mango cooler", "Chilli corn"}
+assert set(valid.loc[valid["is_new"], "product"]) == _new
+_named = {name.removeprefix("product = ") for name in _products.index}
+_bulk = set(early.loc[load_demand(truth=True)["is_bulk"][early.index], "product"])
+assert _new < _named and len((_named - _new) & _bulk) > len(_named - _new) / 2
+
+# %% [markdown]
+# Mango cooler and Chilli corn were new, and became easier to forecast. Most of the other products were unlucky:
+# each had one huge order in the early weeks. An extreme score is usually followed by a more ordinary one. This
+# is **[regression to the mean](glossary.md#regression-to-the-mean)**. The kiosk and `is_new` stay high, so
+# those two problems are real.
 #
 # ### Exercise 7.4: does it happen again?
 #
-# Complete `second_look(earlier, later, column, n)`. `earlier` and `later` are DataFrames like `valid`. Return
-# a Series of `n` WAPEs, labelled by the values of `column`.
+# Do the same by hand. `before` and `after` hold each group's WAPE.
 #
-# 1. Find the `n` groups with the highest WAPE in `earlier`.
-# 2. Return the WAPE that those same groups have in `later`.
-#
-# Use your `wape_by`, or `by_segment(rows, column).set_index(column)["wape"]`. A Series has a method
-# `nlargest(n)`.
+# 1. Find the `n` groups with the highest WAPE in `before`. `series.nlargest(n).index` gives their names.
+# 2. Return the WAPE of those same groups in `after`, as a Series.
 
 
 # %% answer="7.4"
 def second_look(earlier, later, column, n):
     """The later WAPE of the `n` groups that looked worst in the earlier weeks."""
-    ### BEGIN SOLUTION
     before = by_segment(earlier, column).set_index(column)["wape"]
     after = by_segment(later, column).set_index(column)["wape"]
+    ### BEGIN SOLUTION
     return after.loc[before.nlargest(n).index]
-    # Why: the earlier scores were picked for being high, luck included. The later weeks
-    # had no say in the picking, so their scores are a fair measure.
+    # Why: the earlier scores were chosen for being high, luck included. The later weeks
+    # played no part in that choice, so their scores are fair.
     ### END SOLUTION
 
 
@@ -322,85 +422,110 @@ check("7.4", second_look, seed=7457)
 ### END HIDDEN TESTS
 
 # %% [markdown]
-# `worst_slices` runs that search over several columns at once, and leaves out slices too small to judge.
-# Before you run it, make a guess: in the later weeks, will the worst slices be better, worse or the same?
+# ## How sure are we?
+#
+# Ten other weeks would give another benefit. A **[confidence interval](glossary.md#confidence-interval)** is
+# the range of long-run benefits that fit our ten weeks.
+#
+# One way to get it is the **[jackknife](glossary.md#jackknife)**: leave out one week at a time, and see how far
+# the benefit moves. We leave out whole weeks because rows in the same week share their discounts and festivals.
 
-# %%
-worst = worst_slices(
-    early, ["store", "product", "is_new"], pairs=False, top=8, later=late
-)
-plot_slices(
-    worst, title="Most of the worst slices improve with no help. The kiosk doesn't"
-)
+# %% role="figure"
+axes = chart("The jackknife: leave out each week in turn", size=(7.5, 3.3))
+at_kiosk = valid[valid["store"] == KIOSK]
+numbers = sorted(at_kiosk["week"].unique())
+overall = benefit_of(at_kiosk)
+for line, gone in enumerate([None, *numbers]):
+    faces = ["white" if week == gone else MODEL for week in numbers]
+    axes.scatter(range(10), [line] * 10, s=110, c=faces, edgecolors=MODEL, marker="s")
+    value = benefit_of(at_kiosk[at_kiosk["week"] != gone])
+    axes.text(11.5, line, f"{value:.2f}", ha="center", va="center")
+    move = f"{value - overall:+z.2f}" if line else "(all ten weeks)"
+    axes.text(15, line, move, ha="center", va="center")
+for place, heading in {4.5: "Weeks used", 11.5: "Kiosk's benefit", 15: "Move"}.items():
+    axes.text(place, -1, heading, ha="center", fontweight="bold")
+axes.set(xlim=(-1, 17), ylim=(10.7, -1.8))
+axes.axis("off")
 show(
-    "The eight worst slices of the early weeks, with their WAPE in the later weeks. "
-    "Most products fall back"
-    "by several points. New products stay high, and the kiosk stays where it was."
+    "Ten weeks drawn as squares. Each line leaves out a different week, and gives the "
+    "kiosk's benefit without it. The benefit moves by only a few tenths of a point."
 )
-
-# %% role="claim"
-_worst = worst.set_index("slice")
-assert (_worst["later_wape"] < _worst["wape"] - 4).sum() >= 5
-assert set(_worst["later_wape"].nlargest(2).index) == {
-    "is_new = True",
-    f"store = {KIOSK}",
-}
-assert set(valid.loc[valid["is_new"], "product"]) == {"Mango cooler", "Chilli corn"}
-assert {"product = Mango cooler", "product = Chilli corn"} < set(_worst.index)
-assert abs(_worst["later_wape"] - _worst["wape"])[f"store = {KIOSK}"] < 2
-_established = {
-    name.removeprefix("product = ")
-    for name in _worst.index
-    if name.startswith("product")
-}
-_established -= {"Mango cooler", "Chilli corn"}
-_ordered_in_bulk = set(
-    early.loc[load_demand(truth=True)["is_bulk"][early.index], "product"]
-)
-assert len(_established & _ordered_in_bulk) > len(_established) / 2
 
 # %% [markdown]
-# Mango cooler and Chilli corn were launches, and are settling down. Most of the other products were simply
-# unlucky, since a huge one-off order fell in the early weeks. Had Tomás "fixed" them, he would have taken the
-# credit for their luck turning. New products as a group, and the kiosk, are still at the top in the later
-# weeks. Those two are real.
+# The moves combine into the **[standard error](glossary.md#standard-error)**: the typical distance between our
+# figure and the long-run one. A 95% interval reaches about two standard errors each way. With few weeks it must
+# reach further, and the code's `multiplier` allows for that.
 #
-# An **interval** guards against luck in another way: it gives the range of benefits that fit the weeks we
-# have. Rows of one week share their weather and discounts, so `by_segment` leaves out one whole week at a
-# time and sees how far the benefit moves.
+# ### Exercise 7.7: an interval for the benefit
+#
+# 1. In the loop, take the rows of all the *other* weeks, and find their benefit with `benefit_of`. Subtract
+#    `overall`, and append this move to `moves`.
+# 2. Return two numbers, the lower first: `overall` minus, and plus, `multiplier` standard errors.
+
+
+# %% answer="7.7"
+def benefit_interval(rows):
+    """The low and high ends of a 95% interval for the benefit."""
+    overall = benefit_of(rows)
+    weeks = rows["week"].unique()
+    moves = []
+    for week in weeks:
+        ### BEGIN SOLUTION
+        others = rows[rows["week"] != week]
+        moves.append(benefit_of(others) - overall)
+        ### END SOLUTION
+    standard_error = np.sqrt(np.sum(np.square(moves)))
+    multiplier = stats.t.ppf(0.975, len(weeks) - 1)  # 2.26 for ten weeks
+    ### BEGIN SOLUTION
+    return overall - multiplier * standard_error, overall + multiplier * standard_error
+    # Why: if no single week changes the benefit much, other weeks like these would
+    # probably give about the same benefit.
+    ### END SOLUTION
+
+
+benefit_interval(valid[valid["store"] == KIOSK])
+
+# %% test="7.7" points=2
+check("7.7", benefit_interval)
+### BEGIN HIDDEN TESTS
+check("7.7", benefit_interval, seed=7741)
+### END HIDDEN TESTS
+
+# %% [markdown]
+# `by_segment` gives the same interval, as `benefit_low` and `benefit_high`.
 
 # %%
-plot_segments(
-    stores, "benefit", title="Only the kiosk's 95% interval lies wholly below zero"
-)
-show(
-    "Each store's benefit with its interval. The kiosk's is narrow and below zero. "
-    "The other stores' benefits are above zero, with wide intervals, some of which "
-    "reach it."
-)
+parts = {
+    "kiosk, all ten weeks": valid[valid["store"] == KIOSK],
+    "chain, all ten weeks": valid,
+    "chain, four quiet weeks": valid[valid["week"].between(21, 24)],
+}
+tables = {name: by_segment(rows, None) for name, rows in parts.items()}
+intervals = pd.concat(tables).droplevel(1)
+intervals[["benefit", "benefit_low", "benefit_high"]].round(1)
 
 # %% role="claim"
-assert list(stores.loc[stores["benefit_high"] < 0, "store"]) == [KIOSK]
-assert (stores["benefit_low"][1:] < 0).any()
+_ends = intervals[["benefit_low", "benefit_high"]].to_numpy()
+assert np.allclose(_ends, [benefit_interval(rows) for rows in parts.values()])
+assert _ends[0, 1] < 0 and np.ptp(_ends[1]) > 3 * np.ptp(_ends[2])
+assert _ends[2, 1] < benefit_of(valid)
+assert parts["chain, four quiet weeks"]["days_to_festival"].min() >= 7
 _weeks = by_segment(valid, "week").set_index("week")["benefit"]
-assert _weeks.idxmax() == valid.loc[valid["days_to_festival"] < 7, "week"].iloc[0]
-assert _weeks.max() > 2 * _weeks.median()
-assert (by_segment(kiosk, "week")["benefit"] < 0).all()
+assert _weeks[[17, 18, 19, 25]].min() > 3 * _weeks[[21, 22, 23, 24]].max()
+assert {_weeks.idxmax()} == set(valid.loc[valid["days_to_festival"] < 7, "week"])
 
 # %% [markdown]
-# The other stores' intervals are wide, because they gain far more in the festival week than in a usual one.
-# An interval that reaches zero means "these weeks can't settle it", not "no benefit". The kiosk's is narrow:
-# it loses every week.
+# The kiosk's whole interval is below zero, so luck is a poor explanation. The chain's is wide, because the
+# benefit is much larger in a festival week, and in the weeks that follow one.
 #
-# ## What should be done?
+# **What is the interval for?** It is for this fitted model's benefit over many weeks *like the ones measured*.
+# The last line shows the limit. Its weeks have no festival, so it is narrow, and it misses the ten-week figure. An
+# interval does not cover other seasons, and it does not predict one single week.
 #
-# Tomás has three kinds of remedy to try:
+# ## Choose a remedy
 #
-# - a **fallback**: for that slice, use the baseline in place of the model;
-# - a **new feature**: refit, with columns that tell the model which rows are the kiosk's and which are new;
-# - **leaving it alone**, which costs nothing to build or to look after.
-#
-# Make a guess at the best for each slice, then run the cell. It shows WAPE on the validation weeks.
+# Tomás compares remedies by their WAPE on the validation weeks. A **[fallback](glossary.md#fallback)** uses the
+# baseline for one slice. A refit adds columns that mark the two slices.
 
 
 # %%
@@ -408,54 +533,31 @@ def with_flags(rows):
     return rows[FEATURES].assign(is_kiosk=rows["store"] == KIOSK, is_new=rows["is_new"])
 
 
-def scoreboard(rows, options):
-    """The WAPE of each option's forecasts, in each of the suspects."""
-    return pd.DataFrame(
-        {
-            name: {
-                option: wape(part["units"], forecast[part.index])
-                for option, forecast in options.items()
-            }
-            for name, part in suspects(rows).items()
-        }
-    )
-
-
 flagged = make_boosting().fit(with_flags(train), train["units"])
-options = {
-    "leave it alone": valid["forecast"],
-    "baseline for the kiosk": valid["forecast"].mask(
-        valid["store"] == KIOSK, valid["avg_last_28"]
-    ),
-    "baseline for new products": valid["forecast"].mask(
-        valid["is_new"], valid["avg_last_28"]
-    ),
-    "refit with two flags": pd.Series(
-        flagged.predict(with_flags(valid)), index=valid.index
-    ),
-}
-tried = scoreboard(valid, options)
+remedies = valid.assign(refit=flagged.predict(with_flags(valid)))
+options = {"no change": "forecast", "fallback": "avg_last_28", "refit": "refit"}
+tried = pd.DataFrame(index=list(options))
+for name in ["kiosk", "new products"]:
+    rows = three_slices(remedies)[name]
+    tried[name] = [wape(rows["units"], rows[column]) for column in options.values()]
 tried.round(1)
 
 # %% role="claim"
-_gain = tried.loc["leave it alone"] - tried
-assert _gain["kiosk"].idxmax() == "baseline for the kiosk" and _gain["kiosk"].max() > 3
-assert _gain["new products"]["baseline for new products"] < -10
-assert (_gain.loc["refit with two flags"] < 1).all()
+_gain = tried.loc["no change"] - tried
+assert _gain["kiosk"]["fallback"] > 3 and _gain["new products"]["fallback"] < -10
+assert (_gain.loc["refit"] < 1).all()
 
 # %% [markdown]
-# The fallback that helps the kiosk would be a disaster for new products. The flags mend neither. Knowing that
-# a product is new doesn't say whether it will be a hit, and the kiosk is still a tiny part of what the model
-# is trained to get right.
+# The fallback helps the kiosk, and makes new products much worse. The refit does little for either.
 #
 # ### Quick check 7.b
 #
-# The team asks for a standing rule: when should a slice fall back to the baseline?
+# When should a slice use the fallback?
 #
 # 1. When its WAPE is far above the chain's, week after week.
 # 2. When its benefit is too far below zero to be luck.
-# 3. When its share of the error is larger than any other slice's.
-# 4. When falling back would improve the chain's WAPE by a point or more.
+# 3. When its share of the error is the largest.
+# 4. When that would improve the chain's WAPE by a point or more.
 
 # %% practice="7.b"
 check(
@@ -466,30 +568,28 @@ check(
 )
 
 # %% [markdown]
-# ### Exercise 7.5: a fallback that is earned
+# ### Exercise 7.5: a fallback based on evidence
 #
-# Complete `fall_back(earlier, later)`. Return the forecasts to use for `later`: a Series with one value for
-# each of its rows.
+# Return one forecast for each row of `later`.
 #
-# 1. `by_segment(earlier, "store")` has the columns `store`, `benefit`, and the interval's ends, `benefit_low`
-#    and `benefit_high`. Find the stores whose **whole interval** is below zero. There may be several, or
-#    none.
-# 2. For the rows of `later` in those stores, take `avg_last_28`. For the rest, keep `forecast`.
+# 1. `table` has the columns `store`, `benefit_low` and `benefit_high`. Find the stores whose **whole
+#    interval** is below zero. There may be several, or none.
+# 2. In those stores take `later`'s `avg_last_28`. In the others keep its `forecast`.
 #
-# `series.isin(names)` marks the rows with any of those names. `a.mask(condition, b)` takes `b` where the
-# condition holds, and `a` elsewhere.
+# `later["store"].isin(names)` marks rows by name. `a.mask(condition, b)` takes `b` where the condition is true,
+# and `a` elsewhere.
 
 
 # %% answer="7.5"
 def fall_back(earlier, later):
-    """`later`'s forecasts, with the baseline in stores where it clearly won in `earlier`."""
-    ### BEGIN SOLUTION
+    """`later`'s forecasts, with the baseline where it clearly won in `earlier`."""
     table = by_segment(earlier, "store")
+    ### BEGIN SOLUTION
     harmed = table.loc[table["benefit_high"] < 0, "store"]
     return later["forecast"].mask(later["store"].isin(harmed), later["avg_last_28"])
     # Why: if even the top of the interval is below zero, luck is a poor explanation.
-    # The stores are chosen on the earlier weeks because the later sales aren't known
-    # when the order is placed.
+    # We choose on the earlier weeks because the later sales are not yet known when the
+    # order is placed.
     ### END SOLUTION
 
 
@@ -502,137 +602,61 @@ check("7.5", fall_back, seed=7561)
 ### END HIDDEN TESTS
 
 # %% [markdown]
-# ## Open the test weeks
-#
-# Tomás writes his choice down first: **the baseline for the kiosk, and no change for new products.** It was
-# the best of several on the validation weeks, so its score there may flatter it. The ten test weeks have
-# influenced nothing so far. He measures that one choice on them, and doesn't shop around.
+# Tomás writes down his choice: **the baseline for the kiosk, and no change for new products**. Only then does
+# he open the test weeks, to measure it.
 
 # %%
 test = test.assign(forecast=model.predict(test[FEATURES]))
-chosen = test["forecast"].mask(test["store"] == KIOSK, test["avg_last_28"])
-measured = scoreboard(test, {"before": test["forecast"], "after": chosen})
-measured.loc["points gained"] = measured.loc["before"] - measured.loc["after"]
-measured.round(2)
+tables = {name: by_segment(rows, None) for name, rows in three_slices(test).items()}
+measured = pd.concat(tables).droplevel(1)
+measured[["wape", "baseline_wape", "benefit", "benefit_low", "benefit_high"]].round(1)
 
 # %% role="claim"
-_gained = measured.loc["points gained"]
-assert _gained["kiosk"] > 3 and 0 < _gained["chain"] < 0.05
-assert by_segment(suspects(test)["kiosk"], None)["benefit_high"][0] < 0
-assert by_segment(suspects(test)["new products"], None)["benefit"][0] > 0
-assert measured["new products"]["after"] > 1.8 * measured["chain"]["after"]
+assert measured["benefit_high"]["kiosk"] < -3
+_new = measured.loc["new products"]
+assert _new["benefit_low"] < 0 < _new["benefit"] < scores["benefit"]["new products"]
+assert 1.8 < _new["wape"] / measured["wape"]["chain"] < 2.3
 
 # %% [markdown]
-# The remedy holds. The kiosk gains several points, and you need the second decimal place to see it in the
-# chain's figure.
-#
-# ### In your own words (7.w)
-#
-# A manager reads the table and says: "The chain's score didn't move. Why bother with a special case?" Reply
-# in three or four sentences, and say what the special case costs.
-
-# %% practice="7.w"
-compare(
-    "7.w",
-    """
-### BEGIN SOLUTION
-The chain's score is weighted by sales and the kiosk sells very little, so that score
-couldn't show even a perfect fix there. The kiosk's manager lives with the kiosk's
-forecast alone, and the model made it several points worse than the average they had
-before. The fallback won on the validation weeks and again on test weeks that played no
-part in choosing it. It changes no other store's forecast, and costs one rule that
-someone must review as the kiosk grows.
-### END SOLUTION
-""",
-)
-
-# %% [markdown]
-# ## Where slicing fails
-#
-# - **It finds only what you have a column for.** A fault on days that no column marks is spread thinly over
-#   every slice. The next lesson has one.
-# - **It says where, not why.** Slices overlap: the kiosk is also a small store, and in Alvora, and makes both
-#   look a little worse.
-# - **An interval knows only the weeks it was given.** With no festival among them, it says nothing about
-#   festivals.
-# - **A slice can be too coarse.** A store that looks well can hold one product that is badly wrong.
-#
-# That last one is worth a look. Here are the worst store and product pairs outside the kiosk, beside what
-# they sold in the training weeks.
-
-# %%
-pairs = by_segment(valid[valid["store"] != KIOSK], ["store", "product"]).head(5)
-in_training = train.groupby(["store", "product"])["units"].agg(
-    usual_day="median", biggest_day="max"
-)
-pairs = pairs[["store", "product", "wape", "bias"]].join(
-    in_training, on=["store", "product"]
-)
-pairs.round(0)
-
-# %% role="claim"
-_bulk = pairs[pairs["biggest_day"] > 10 * pairs["usual_day"]]
-assert len(_bulk) >= 3 and (pairs["bias"] > 0.8 * pairs["wape"]).all()
-_rows = valid.merge(_bulk[["store", "product"]])
-_keys = valid["store_article_key"].sample(len(_rows), random_state=0).to_numpy()
-assert (
-    model.predict(_rows[FEATURES].assign(store_article_key=_keys)).sum()
-    < 0.8 * _rows["forecast"].sum()
-)
-
-# %% [markdown]
-# Nearly all of this error is bias. Most of these pairs had a huge bulk order in the training weeks, and the
-# model, which can recognise them by `store_article_key`, still half expects another. In lesson 02 that key
-# hardly mattered on average. It matters to these few shelves.
-#
-# ## On real sales
-#
-# The same search, on the real bakery: pick the stores least helped in four weeks, then look at the next four.
-
-# %%
-bakery_train, bakery = bakery_weeks()
-bakery_model = make_boosting().fit(bakery_train[BAKERY_FEATURES], bakery_train["units"])
-bakery = bakery.assign(forecast=bakery_model.predict(bakery[BAKERY_FEATURES]))
-first_half = bakery["date"] < bakery["date"].min() + pd.Timedelta(weeks=4)
-
-least_helped = worst_slices(
-    bakery[first_half], "store", rank="benefit", top=4, later=bakery[~first_half]
-)
-least_helped[
-    [
-        "slice",
-        "units",
-        "wape",
-        "benefit",
-        "benefit_low",
-        "benefit_high",
-        "later_benefit",
-    ]
-].round(1)
-
-# %% role="claim"
-assert (
-    least_helped["slice"][0]
-    == f"store = {bakery.groupby('store')['units'].sum().idxmin()}"
-)
-assert least_helped["benefit"][0] < 0 and least_helped["later_benefit"][0] < 0
-assert (
-    least_helped["later_benefit"][1:] > least_helped["benefit"][1:].clip(lower=0)
-).all()
-
-# %% [markdown]
-# The real bakery has its own kiosk. Its smallest store loses to the 28-day average, and loses again in the
-# later weeks. The runners-up recover with no help.
+# The baseline wins again at the kiosk. New products still benefit, but by less, and their interval now includes
+# zero. That means "these weeks cannot decide". It does not mean "no benefit".
 #
 # ## What Tomás tells the team
 #
-# > *"It fails in two places. At the kiosk it is worse than the 28-day average, so the kiosk goes back to the
-# > average. That held up on ten fresh weeks. You won't see it in the chain's score, but the kiosk's manager
-# > will.*
-# >
-# > *On new products it is about twice as wrong as usual, and still better than the average, so it stays.
-# > Please have a buyer look over those orders for the first five weeks. I will also watch for products that
-# > it over-orders after a bulk sale."*
+# > *"At the kiosk the model is worse than the 28-day average, so the kiosk goes back to the average. Ten later
+# > weeks confirmed that. On new products the model is about twice as wrong as usual. It has still done better
+# > than the average, though I am unsure by how much. Please have a buyer check those orders."*
+#
+# ## At work
+#
+# fairlearn's `MetricFrame` scores any metrics by group. Its own intervals resample single rows, which is too
+# confident for rows that share a week. So resample whole weeks, here with SciPy's
+# **[bootstrap](glossary.md#bootstrap)**, which needs more weeks than the jackknife does.
+
+# %% role="at-work"
+import numpy as np
+import pandas as pd
+from fairlearn.metrics import MetricFrame, count
+from scipy.stats import bootstrap
+from sklearn.metrics import mean_absolute_error
+
+rng = np.random.RandomState(0)  # made-up sales: 30 weeks in two shops
+sales = pd.DataFrame({"week": np.arange(420) // 14, "shop": ["big", "small"] * 210})
+sales["units"] = rng.poisson(np.where(sales["shop"] == "big", 50, 4))
+sales["forecast"] = np.where(sales["shop"] == "big", 50, 6)
+
+by_shop = MetricFrame(
+    metrics={"rows": count, "mae": mean_absolute_error},
+    y_true=sales["units"],
+    y_pred=sales["forecast"],
+    sensitive_features=sales["shop"],  # any column to slice by
+)
+print(by_shop.by_group.round(1))
+
+small = sales[sales["shop"] == "small"]
+weekly = (small["forecast"] - small["units"]).groupby(small["week"]).mean()
+low, high = bootstrap([weekly], np.mean, random_state=0).confidence_interval
+print(f"Small shop's bias: {weekly.mean():.1f} units ({low:.1f} to {high:.1f})")
 
 # %%
 progress(7)
@@ -640,3 +664,72 @@ progress(7)
 # %% [markdown]
 # Next, two groups of managers say that the model treats them unfairly:
 # [08. Who carries the errors](08_who_carries_the_errors.ipynb)
+#
+# ## Going further
+#
+# Nothing from here on is marked.
+#
+# ### In your own words (7.w)
+#
+# A manager says: "The fallback hardly changes the chain's score. Why have a special case?" Reply in three or
+# four sentences, and say what the special case costs.
+
+# %% practice="7.w"
+compare(
+    "7.w",
+    """
+### BEGIN SOLUTION
+The kiosk sells very little, so the chain's score could not show even a perfect forecast
+there. But the kiosk's manager uses only the kiosk's forecast, and the model made it
+several points worse than the average. The fallback won on the validation weeks, and
+again on the test weeks. It changes no other store's forecast, and costs one rule that
+someone must review as the kiosk grows.
+### END SOLUTION
+""",
+)
+
+# %% [markdown]
+# ### Where slicing fails
+#
+# - **It finds only what a column marks.** The next lesson has a fault that no column marks.
+# - **It says where, not why.** Slices overlap: the kiosk is also a small store, and it is in Alvora.
+# - **A slice can be too large.** A store with a good score can have one product that is badly wrong.
+#
+# Here are the worst pairs of store and product outside the kiosk, with their sales in the training weeks.
+
+# %%
+pairs = by_segment(valid[valid["store"] != KIOSK], ["store", "product"]).head(5)
+pairs = pairs.set_index(["store", "product"])[["wape", "bias"]]
+past = train.groupby(["store", "product"])["units"]
+pairs = pairs.join(past.agg(usual_day="median", biggest_day="max"))
+pairs.round(0)
+
+# %% role="claim"
+_bulk = pairs[pairs["biggest_day"] > 10 * pairs["usual_day"]].reset_index()
+assert len(_bulk) >= 3 and (pairs["bias"] > 0.8 * pairs["wape"]).all()
+_rows = valid.merge(_bulk[["store", "product"]])
+_keys = valid["store_article_key"].sample(len(_rows), random_state=0).to_numpy()
+_others = model.predict(_rows[FEATURES].assign(store_article_key=_keys))
+assert _others.sum() < 0.8 * _rows["forecast"].sum()
+
+# %% [markdown]
+# Nearly all of this error is bias. Most of these pairs had one huge order in the training weeks. The model
+# recognises them by `store_article_key`, and still forecasts too much. The key matters little on average, but it
+# matters to these few shelves.
+#
+# ### On real sales
+#
+# Now fit the model to the real bakery. These are the stores that it helps least, on their open days.
+
+# %%
+bakery_model = make_boosting().fit(bakery_train[BAKERY_FEATURES], bakery_train["units"])
+bakery = bakery.assign(forecast=bakery_model.predict(bakery[BAKERY_FEATURES]))
+least = by_segment(bakery, "store").nsmallest(3, "benefit").set_index("store")
+least[["units", "wape", "benefit", "benefit_low", "benefit_high"]].round(1)
+
+# %% role="claim"
+assert least.index[0] == bakery.groupby("store")["units"].sum().idxmin() == 4
+assert least["benefit"].iloc[0] < 0
+
+# %% [markdown]
+# Store 4 is the bakery's smallest. As at Tomás's kiosk, the 28-day average does better there than the model.

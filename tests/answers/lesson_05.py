@@ -1,9 +1,12 @@
+import inspect
+
 import numpy as np
 import pandas as pd
+import pytest
 from sklearn.inspection import partial_dependence
 
 from helpers import FEATURES
-from tests.answers import right, wrong
+from tests.answers import equivalent, right, wrong
 
 
 def at(model, rows, column, value):
@@ -26,9 +29,10 @@ def one_copy_overwritten(model, rows, column, values):
 
 @right("5.1")
 def with_scikit_learn(model, rows, column, values):
-    return partial_dependence(model, rows, [column], custom_values={column: values}, method="brute")[
-        "average"
-    ][0]
+    if "custom_values" not in inspect.signature(partial_dependence).parameters:  # before scikit-learn 1.7
+        pytest.skip("This scikit-learn takes no values of our own.")
+    result = partial_dependence(model, rows, [column], custom_values={column: values}, method="brute")
+    return result["average"][0]
 
 
 @wrong("5.1", "filters")
@@ -125,10 +129,10 @@ wrong("5.3", "random")(lambda rows: np.random.default_rng(0).poisson(100, len(ro
 wrong("5.3", "shape")(lambda rows: rows.assign(units=100))
 
 
-def steps(model, rows, column, edges, everyone=False):
+def steps(model, rows, column, edges, everyone=False, inclusive="right"):
     found = []
     for low, high in zip(edges[:-1], edges[1:], strict=True):
-        inside = rows if everyone else rows[rows[column].between(low, high, inclusive="left")]
+        inside = rows if everyone else rows[rows[column].between(low, high, inclusive)]
         found.append(at(model, inside, column, high).mean() - at(model, inside, column, low).mean())
     return found
 
@@ -147,3 +151,37 @@ def mean_forecast_in_each_bin(model, rows, column, edges):
     return [
         model.predict(part).mean() for _, part in rows.groupby(pd.cut(rows[column], edges), observed=True)
     ]
+
+
+right("5.2")(lambda *inputs: grouped(np.divide)(*inputs).round(1))
+wrong("5.2", "whole-numbers")(lambda *inputs: grouped(np.divide)(*inputs).round())
+wrong("5.4", "both-edges")(lambda *inputs: np.cumsum([0, *steps(*inputs, inclusive="both")]))
+wrong("5.4", "other-edge")(lambda *inputs: np.cumsum([0, *steps(*inputs, inclusive="left")]))
+
+READ = {
+    "rises_most": "Snacks",
+    "rise": "+22 units",
+    "falls": "staple",
+    "pdp_rise": 13.5,
+    "interaction": "Yes",
+}
+right("5.5")(READ)
+wrong("5.5", "level-for-rise")(READ | {"rise": 95})
+wrong("5.5", "percent-for-units")(READ | {"rise": "33%"})
+wrong("5.5", "adds-the-lines")(READ | {"pdp_rise": 48})
+wrong("5.5", "only-the-risers")(READ | {"pdp_rise": 17})
+wrong("5.5", "one-line")(READ | {"pdp_rise": 24})
+wrong("5.5", "other")(READ | {"interaction": "no"})
+
+equivalent("5.2", "abs of the result", because="A ratio of two forecasts of sales is never negative.")
+equivalent(
+    "5.3",
+    "-60 -> -59",
+    "-60 -> -61",
+    "np.where(is_drink, -60, 20) -> np.where(is_drink, -60, 19)",
+    "np.where(is_drink, -60, 20) -> np.where(is_drink, -60, 21)",
+    "100 + slope * rows['rain_for -> 101 + slope * rows['rain_for",
+    "100 + slope * rows['rain_for -> 99 + slope * rows['rain_for",
+    "abs of the result",
+    because="The task has many answers, and these sales meet its three conditions too.",
+)

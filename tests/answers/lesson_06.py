@@ -4,7 +4,7 @@ from math import comb
 import numpy as np
 import pandas as pd
 
-from tests.answers import right, wrong
+from tests.answers import equivalent, right, wrong
 
 
 def total(bake, reasons, one):
@@ -109,3 +109,38 @@ def against_all_full_price_rows(rows, depth):
         "festival": offers.loc[festive, "units"].mean() / usual,
         "ordinary": offers.loc[~festive, "units"].mean() / usual,
     }
+
+
+wrong("6.4", "rounded")(lambda rows, depth: ratios()(rows, depth).round(1))
+wrong("6.1", "other")(
+    lambda bake, reasons: over_subsets(lambda n, size: 1 / (n * comb(n - 1, size)))(bake, reasons).abs()
+)
+
+READ = {
+    "above_usual": "+4",
+    "largest": "Discount = 0",
+    "its_shap": -20,
+    "raises_most": "days to festival",
+    "reference_discount": "Higher",
+}
+right("6.5")(READ)
+wrong("6.5", "only-rises")(READ | {"largest": "days_to_festival"})
+wrong("6.5", "lost-sign")(READ | {"its_shap": 19.6})
+wrong("6.5", "own-value")(READ | {"its_shap": 0})
+wrong("6.5", "other")(READ | {"reference_discount": "lower"})
+
+equivalent(
+    "6.2", "abs of the result", "rebuilt - forecast -> forecast - rebuilt", because="The gap is a distance."
+)
+equivalent(
+    "6.2",
+    "- forecast).max().round(2) -> - forecast).max().round(1)",
+    "- forecast).max().round(2) -> - forecast).max().round(3)",
+    "rebuilt - forecast).max().round(2) -> rebuilt - forecast).max()",
+    because="The task asks for no rounding.",
+)
+equivalent(
+    "6.3",
+    "(100 * (np.exp(ranked.head(count)) - 1)).round() -> 100 * (np.exp(ranked.head(count)) - 1)",
+    because="The task asks for no rounding.",
+)

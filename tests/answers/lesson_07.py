@@ -2,9 +2,10 @@
 
 import numpy as np
 import pandas as pd
+from scipy import stats
 
 from helpers import by_segment, wape
-from tests.answers import right, wrong
+from tests.answers import equivalent, right, wrong
 
 
 def miss(rows):
@@ -139,3 +140,61 @@ def where_for_mask(earlier, later):
 def by_the_tables_index(earlier, later):
     harmed = by_segment(earlier, "store").query("benefit_high < 0").index
     return later.forecast.mask(later.store.isin(harmed), later.avg_last_28)
+
+
+@wrong("7.5", "exactly-zero")
+def at_most_zero(earlier, later):
+    return switch(later, by_segment(earlier, "store").query("benefit_high <= 0"))
+
+
+READ = {
+    "most_wrong": "mon",
+    "most_units_missed": "Saturdays",
+    "baseline_better": " FRIDAY",
+    "benefit": "\u22122,8 points",
+    "order": "More.",
+}
+right("7.6")(READ)
+wrong("7.6", "baselines-column")(READ | {"most_wrong": "Sunday"})
+wrong("7.6", "share-for-wape")(READ | {"most_wrong": "Saturday"})
+wrong("7.6", "wape-for-share")(READ | {"most_units_missed": "Monday"})
+wrong("7.6", "hardest-day")(READ | {"baseline_better": "Monday"})
+wrong("7.6", "higher-is-better")(READ | {"baseline_better": "Saturday"})
+wrong("7.6", "wrong-sign")(READ | {"benefit": 2.8})
+wrong("7.6", "bias-for-benefit")(READ | {"benefit": -6.9})
+wrong("7.6", "other")(READ | {"order": "less"})
+wrong("7.6", "not-a-choice")(READ | {"most_wrong": "Monday or Sunday"})
+wrong("7.6", "not-a-number")(READ | {"benefit": "about three"})
+wrong("7.6", "unfinished")(READ | {"order": ...})
+
+
+def benefit(rows):
+    return wape(rows.units, rows.avg_last_28) - wape(rows.units, rows.forecast)
+
+
+def jackknife(
+    rows,
+    keep=np.not_equal,
+    subtract=1,
+    ends=lambda middle, error, t: [middle - t * error, middle + t * error],
+):
+    moves = [benefit(rows[keep(rows.week, week)]) - subtract * benefit(rows) for week in set(rows.week)]
+    return ends(benefit(rows), np.linalg.norm(moves), stats.t.isf(0.025, len(moves) - 1))
+
+
+right("7.7")(lambda rows: np.round(jackknife(rows), 1))
+wrong("7.7", "one-week-alone")(lambda rows: jackknife(rows, np.equal))
+wrong("7.7", "not-moves")(lambda rows: jackknife(rows, subtract=0))
+wrong("7.7", "no-moves")(lambda rows: jackknife(rows, lambda weeks, week: weeks > 0))
+wrong("7.7", "no-multiplier")(
+    lambda rows: jackknife(rows, ends=lambda middle, e, t: (middle - e, middle + e))
+)
+wrong("7.7", "around-zero")(lambda rows: jackknife(rows, ends=lambda middle, e, t: (-t * e, t * e)))
+wrong("7.7", "high-first")(lambda rows: jackknife(rows)[::-1])
+
+equivalent("7.1", "abs of the result", because="A WAPE is never negative.")
+equivalent("7.2", "abs of the result", because="A share is never negative.")
+equivalent("7.4", "abs of the result", because="A WAPE is never negative.")
+equivalent(
+    "7.7", "benefit_of(others) - overall -> overall - benefit_of(others)", because="The moves are squared."
+)

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from helpers import by_segment, wape
-from tests.answers import right, wrong
+from tests.answers import equivalent, right, wrong
 
 FIGURES = ["wape", "benefit"]
 
@@ -127,3 +127,62 @@ def not_clipped(rows):
         "waste": rows.eval("(forecast - units) * cost").sum(),
         "lost": rows.eval("(units - forecast) * (price - cost)").sum(),
     }
+
+
+right("8.3")(
+    lambda rows, factor: (
+        rows.groupby("date")[["units", "forecast"]].mean().query("units > @factor * forecast").index
+    )
+)
+wrong("8.3", "exactly-factor")(lambda rows, factor: daily_ratio(rows).loc[lambda r: r >= factor].index)
+wrong("8.3", "not-totals")(
+    lambda rows, factor: (
+        rows.groupby("date")[["units", "forecast"]].median().query("units > @factor * forecast").index
+    )
+)
+
+
+@wrong("8.4", "brackets")
+def and_before_equals(rows):
+    days = (rows.date - pd.Timestamp("2025-06-08")).dt.days
+    return days % 9 == 0 & (rows.city_name == "Corvela")
+
+
+wrong("8.4", "brackets")(lambda rows: rows.city_name == "Corvela" & every(rows, 9))
+
+
+@wrong("8.4", "never")
+def city_without_brackets(rows):
+    return every(rows, 9) & rows.city_name == "Corvela"
+
+
+READ = {
+    "days": "Open days",
+    "wape_gap": "5,7",
+    "from_noise": "4.4 points",
+    "least_helped": "small stores",
+    "benefit": "+4.1",
+}
+right("8.6")(READ)
+wrong("8.6", "closed-days")(READ | {"days": "all"})
+wrong("8.6", "other-half")(READ | {"wape_gap": 6.1})
+wrong("8.6", "one-floor")(READ | {"from_noise": 10.4})
+wrong("8.6", "the-rest")(READ | {"from_noise": 1.3})
+wrong("8.6", "other-half")(READ | {"least_helped": "medium"})
+wrong("8.6", "other-half")(READ | {"benefit": 15.1})
+
+equivalent("8.2", "abs of the result", because="A WAPE is never negative.")
+equivalent(
+    "8.2", "np.random.default_rng(0) -> np.random.default_rng(1)", because="Any seed simulates the sales."
+)
+equivalent(
+    "8.2",
+    "wape(sold, means) -> wape(means, sold)",
+    because="The misses are the same, and the two totals differ by less than one seed differs from another.",
+)
+equivalent(
+    "8.3",
+    ")[['units', 'forecast']].sum -> )[['units', 'forecast']].mean",
+    because="Both sides are divided by the same count.",
+)
+equivalent("8.4", "abs of the result", because="It leaves True and False as they are.")

@@ -137,6 +137,15 @@ def test_a_header_gives_a_librarys_figure_its_alt_text(source, tmp_path):
     assert cell.outputs[0].metadata == {"image/png": {"alt": "A loaf"}}
 
 
+def test_a_build_shows_the_model_answer_that_it_is_building(source, tmp_path):
+    answer = "### BEGIN SOLUTION\nIt was reworded today.\n### END SOLUTION"
+    source.write_text(
+        f'# %% practice="1.w"\nfrom helpers import solution\nsolution("1.w")\n"""\n{answer}\n""";'
+    )
+    build(source, tmp_path / "solutions", tmp_path / "lessons")
+    assert "reworded today" in str(nbformat.read(tmp_path / "solutions" / NAME, 4).cells[0].outputs[0])
+
+
 def test_a_false_claim_stops_the_build(source, tmp_path):
     source.write_text(SOURCE.replace("== 20", "== 200"))
     with pytest.raises(Refusal, match="AssertionError"):
@@ -154,10 +163,8 @@ def test_making_a_classroom_again_keeps_the_instructors_changes(tmp_path):
     assert all(path.read_text(encoding="utf-8").endswith("\n\n\n") for path in edited)
 
 
-def test_the_term_reaches_the_release_and_is_fixed_once_work_is_graded(tmp_path, capsys):
+def test_the_term_reaches_the_release(tmp_path):
     master = next(path for path in SOLUTIONS.glob("*.ipynb") if term_of(nbformat.read(path, 4)) is not None)
-    assert main(["classroom", str(tmp_path), "--term", "spring", "--lessons", master.stem[:2]]) == 0
-    (tmp_path / "autograded" / "ada" / master.stem).mkdir(parents=True)
-    assert main(["classroom", str(tmp_path), "--term", "autumn", "--same-class"]) == 2
-    assert "graded under another term" in capsys.readouterr().err
-    assert term_of(nbformat.read(tmp_path / "release" / master.stem / master.name, 4)) == "spring"
+    for term in ("spring", "autumn", ""):
+        assert main(["classroom", str(tmp_path), "--term", term, "--lessons", master.stem[:2]]) == 0
+        assert term_of(nbformat.read(tmp_path / "release" / master.stem / master.name, 4)) == term

@@ -1,7 +1,7 @@
 """Which recorded marks a new master would move. Nothing is run again: a right answer stays right."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from functools import cached_property
 from pathlib import Path
 
 from nbformat import NotebookNode
@@ -38,45 +38,37 @@ class Marks(Gradebook):
 
     def moving(self, stem: str, master: NotebookNode) -> list[str]:
         """A line for each way in which marks would move, with whose they are."""
+        grades = {one.student.id: {grade.name: grade for grade in one.grades} for one in self.handed_in(stem)}
         moves = defaultdict(list)
-        for student, name, points, grade, auto in self._rescored(stem, master):
-            if grade is None:
-                moves[name, f"is new, so its mark out of {points:g} is blank until you decide"].append(
-                    student
-                )
-            elif (auto, points) != (grade.auto_score, grade.max_score):
-                by_hand = grade.manual_score is not None
-                old, new = (grade.manual_score,) * 2 if by_hand else (grade.auto_score, auto)
-                change = f"goes from {_mark(old, grade.max_score)} to {_mark(new, points)}"
-                moves[name, change + ", as marked by hand" * by_hand].append(student)
-        return [f"{exercise_of(name)} {how}: {_named(students)}" for (name, how), students in moves.items()]
+        for name, points in _points(master).items():
+            for student, own in sorted(grades.items()):
+                if name not in own:
+                    moves[name, f"is new, out of {points:g}, and missing from the work of"].append(student)
+                elif change := self._change(own[name], points, (student, stem, exercise_of(name))):
+                    moves[name, f"{change}, for"].append(student)
+        return [f"{exercise_of(name)} {how} {_named(students)}" for (name, how), students in moves.items()]
 
-    def rescore(self, stem: str, master: NotebookNode) -> None:
-        """Give each right answer its exercise's new points. A mark given by hand is left as it is."""
-        for _, _, _, grade, auto in list(self._rescored(stem, master)):
-            if grade is not None:
-                grade.auto_score = auto
-        self.db.commit()
+    def _change(self, grade: Grade, points: float, whose: tuple[str, str, str]) -> str:
+        right = grade.auto_score or grade.auto_score == 0 == grade.max_score and whose in self._right
+        auto = points if right else grade.auto_score
+        if (auto, points) == (grade.auto_score, grade.max_score):
+            return ""
+        by_hand = grade.manual_score is not None
+        old, new = (grade.manual_score,) * 2 if by_hand else (grade.auto_score, auto)
+        return (
+            f"goes from {_mark(old, grade.max_score)} to {_mark(new, points)}"
+            + ", as marked by hand" * by_hand
+        )
 
-    def _rescored(
-        self, stem: str, master: NotebookNode
-    ) -> Iterator[tuple[str, str, float, Grade | None, float | None]]:
-        if not (entries := self.handed_in(stem)):
-            return
-        right = {
-            (submission.student, mark.exercise)  # where there were no points, the score doesn't tell
+    @cached_property
+    def _right(self) -> set[tuple[str, str, str]]:
+        """Each right answer. Where an exercise has no points, its score doesn't tell."""
+        return {
+            (submission.student, submission.lesson, mark.exercise)
             for submission in standing.submissions(self.classroom)
-            if submission.lesson == stem
             for mark in submission.marks
             if mark.outcome.verdict == RIGHT
         }
-        grades = {entry.student.id: {grade.name: grade for grade in entry.grades} for entry in entries}
-        for name, points in _points(master).items():
-            for student, own in sorted(grades.items()):
-                auto = own[name].auto_score if name in own else None
-                if auto or auto == 0 and not own[name].max_score and (student, exercise_of(name)) in right:
-                    auto = points
-                yield student, name, points, own.get(name), auto
 
 
 def _name(cell: NotebookNode) -> str:

@@ -1,12 +1,14 @@
 """Add lessons to a classroom, update them, and take them out. No mark moves without the instructor's word."""
 
 import shutil
-from collections.abc import Callable
-from contextlib import suppress
+import sqlite3
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from nbformat import NotebookNode, v4
+from sqlalchemy.exc import DatabaseError
 
 from course.classroom.marks import Marks
 from course.classroom.migration import migrate
@@ -14,7 +16,7 @@ from course.classroom.releasing import release, start_gradebook
 from course.classroom.settings import Settings, edition, masters, place, read_master
 from course.notebooks.files import back_up, graded, require_solutions, untouched, write
 from course.notebooks.term import set_term, term_of
-from course.record import standing
+from course.record import standing, upkeep
 from course.terminal import Refusal
 from helpers.setting import SOLUTIONS
 
@@ -49,19 +51,15 @@ def on_offer(settings: Settings) -> list[Path]:
 def update(classroom: Path, offered: list[Path], agree: Agree = _never) -> Changes:
     """Take the offered masters, and release every lesson whose master has changed since its release."""
     changes = Changes(notes=migrate(classroom))
-    (classroom / "submitted").mkdir(exist_ok=True)
-    start_gradebook(classroom)
     settings, own = Settings.read(classroom), masters(classroom)
-    theirs = {path.stem: read_master(path) for path in offered}
-    wanted = own | {
-        stem: master
-        for stem, master in theirs.items()
-        if _takes(stem, master, own.get(stem), settings, changes.notes)
-    }
-    with Marks(classroom) as marks:
-        for stem, master in wanted.items():
-            if master is not own.get(stem):
-                set_term(master, term_of(own[stem]) or settings.term if stem in own else settings.term)
+    wanted = dict(own)
+    for path in offered:
+        master, stem = read_master(path), path.stem
+        if _takes(stem, master, own.get(stem), settings, changes.notes):
+            set_term(master, stem in own and term_of(own[stem]) or settings.term)
+            wanted[stem] = master
+
+    with _marks_of(classroom) as marks:
         due = {stem: wanted[stem] for stem in sorted(wanted) if _due(stem, wanted[stem], settings, marks)}
         changes.held = _held(due, marks, agree, changes.notes)
         for stem in changes.held:  # it stays as it is, and that may still need releasing
@@ -69,38 +67,57 @@ def update(classroom: Path, offered: list[Path], agree: Agree = _never) -> Chang
             kept = own.get(stem)
             if kept and _due(stem, kept, settings, marks) and not _held({stem: kept}, marks, _never, []):
                 due[stem] = kept
-        if with_marks := [stem for stem in due if marks.handed_in(stem)]:
-            changes.notes.append(
-                f"The gradebook as it was is {back_up(classroom / 'gradebook.db', classroom)}"
-            )
-        for stem in with_marks:
-            if retested := marks.retested(stem, due[stem]):
-                changes.notes.append(
-                    f"{stem} has new tests for {', '.join(retested)}. Recorded results stand, unless you "
-                    "run `course grade --force`."
-                )
-    for stem, master in due.items():
-        source = place(classroom, "source", stem)
-        if master is not own.get(stem):
-            if source.exists():
-                back_up(source, classroom)
-            write(source, v4.writes(master) + "\n")
-            settings.origins[stem] = edition(master)
-        if stem in with_marks:
-            with Marks(classroom) as marks:
-                marks.rescore(stem, master)
-        is_new = stem not in marks.entered
-        release(classroom, stem)
-        if (
-            is_new
-            or master is not own.get(stem)
-            or settings.released.get(stem) not in (None, edition(master))
-        ):
-            (changes.added if is_new else changes.updated).append(stem)
-        settings.released[stem] = edition(master)
+        changes.added = [stem for stem in due if stem not in marks.entered]
+        retested = {stem: marks.retested(stem, due[stem]) for stem in due if marks.handed_in(stem)}
+    if retested:
+        changes.notes.append(f"The gradebook as it was is {back_up(classroom / 'gradebook.db', classroom)}")
+
+    try:
+        for stem, master in due.items():
+            replaced = master is not own.get(stem)
+            if stem not in changes.added and (
+                replaced or settings.released.get(stem, "") not in ("", edition(master))
+            ):
+                changes.updated.append(stem)
+            _install(classroom, stem, master if replaced else None, settings)
         settings.save(classroom)
-    settings.save(classroom)
+    finally:  # if one lesson fails, the marks of those before it must still follow their new points
+        if retested:
+            changes.notes += upkeep.refresh(classroom, "the classroom was updated")
+    changes.notes += [
+        f"{stem} has new tests for {', '.join(tests)}. Recorded results stand, until `course grade --force`."
+        for stem, tests in retested.items()
+        if tests
+    ]
     return changes
+
+
+@contextmanager
+def _marks_of(classroom: Path) -> Iterator[Marks]:
+    """The gradebook, made if there is none, and with its record in today's format."""
+    (classroom / "submitted").mkdir(exist_ok=True)
+    try:
+        start_gradebook(classroom)
+        with Marks(classroom) as marks:
+            with upkeep.up_to_date(classroom):
+                pass
+            yield marks
+    except (sqlite3.DatabaseError, DatabaseError) as error:
+        cause = getattr(error, "orig", error)
+        raise Refusal(f"{classroom / 'gradebook.db'} can't be used: {cause}. No mark has changed.") from error
+
+
+def _install(classroom: Path, stem: str, master: NotebookNode | None, settings: Settings) -> None:
+    """Release a lesson, from a new master if there is one."""
+    source = place(classroom, "source", stem)
+    if master:
+        if source.exists():
+            back_up(source, classroom)
+        write(source, v4.writes(master) + "\n")
+        settings.origins[stem] = edition(master)
+    release(classroom, stem)
+    settings.released[stem] = edition(master or read_master(source))
+    settings.save(classroom)
 
 
 def _takes(
@@ -147,8 +164,7 @@ def choose(classroom: Path, stems: list[str]) -> list[str]:
     settings = Settings.read(classroom)
     others = [stem for stem in masters(classroom) if stem not in (stems or [stem])]
     if others:
-        start_gradebook(classroom)
-        with Marks(classroom) as marks:
+        with _marks_of(classroom) as marks:
             worked = {submission.lesson for submission in standing.submissions(classroom)}
             if kept := [
                 stem for stem in others if stem in worked or any(classroom.glob(f"submitted/*/{stem}"))
@@ -165,13 +181,6 @@ def choose(classroom: Path, stems: list[str]) -> list[str]:
     settings.lessons = stems
     settings.save(classroom)
     return others
-
-
-def refuse_another_term(classroom: Path, term: str) -> None:
-    """Work that was graded on one term's cases would be wrong on another's."""
-    for stem, master in masters(classroom).items():
-        if term_of(master) not in (None, term) and any(classroom.glob(f"autograded/*/{stem}")):
-            raise Refusal(f"{stem} has been graded under another term, so this class must keep that one.")
 
 
 def name_term(classroom: Path, term: str) -> None:

@@ -3,6 +3,7 @@
 import argparse
 import os
 import re
+import shutil
 import tempfile
 from pathlib import Path
 
@@ -81,10 +82,16 @@ def _execute(master: NotebookNode, name: str) -> NotebookNode:
     """Run the master in an empty folder. Any error or warning, a false claim included, stops the build."""
     about = nbformat.from_dict(master.metadata)
     client = NotebookClient(master, allow_errors=True, record_timing=False, coalesce_streams=True)
-    client.extra_arguments = [
-        "--log-level=ERROR"
-    ]  # or the kernel remarks on its loopback connection each time
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryDirectory() as solutions:
+        # `compare` shows the model answer, which must be this master's and not the last build's.
+        for other in SOLUTIONS.glob("*.ipynb"):
+            shutil.copyfile(other, Path(solutions, other.name))
+        nbformat.write(master, Path(solutions, name).with_suffix(".ipynb"))
+        start = f"__import__('helpers.setting').setting.SOLUTIONS = __import__('pathlib').Path({solutions!r})"
+        client.extra_arguments = [
+            "--log-level=ERROR",  # or the kernel remarks on its loopback connection each time
+            f"--IPKernelApp.code_to_run={start}",
+        ]
         client.execute(cwd=folder, env=os.environ | {UNATTENDED: "1"})
     master.metadata = about  # the kernel adds its Python version, and widgets their random ids
     for cell in master.cells:  # a library's own figure takes its alt text from the cell's header

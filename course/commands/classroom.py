@@ -7,9 +7,10 @@ from pathlib import Path
 from course.classroom.folder import lock
 from course.classroom.releasing import nbgrader_for
 from course.classroom.settings import Settings
-from course.classroom.updating import choose, make_classroom, name_term, on_offer, refuse_another_term, update
+from course.classroom.updating import choose, make_classroom, name_term, on_offer, update
 from course.notebooks.files import graded, require_solutions
 from course.notebooks.term import set_term
+from course.record.terms import begin_term
 from course.terminal import Refusal, printable
 from helpers.setting import SOLUTIONS
 
@@ -33,7 +34,7 @@ def run(arguments: argparse.Namespace) -> int:
     with lock(folder):
         old = Settings.read(folder).term
         if arguments.term not in (None, old):
-            refuse_another_term(folder, arguments.term)
+            _say(*begin_term(folder, old, arguments.term, arguments.same_class))
             name_term(folder, arguments.term)
         if chosen is not None and (removed := choose(folder, chosen)):
             _say(f"Taken out, with a copy in backups/: {', '.join(removed)}.")
@@ -51,7 +52,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 def change_term(folder: Path, term: str) -> None:
     """Name the term of a class that keeps its marks."""
-    refuse_another_term(folder, term)
+    begin_term(folder, Settings.read(folder).term, term, same_class=True)
     name_term(folder, term)
     update(folder, [])
 

@@ -7,7 +7,7 @@ import psutil
 import pytest
 
 from course.cli import main
-from course.record.standing import records
+from course.record.store import results_in
 from tests.grading.classes import code, command, folder_of, grade, needs_isolation, scores
 
 pytestmark = [pytest.mark.extended, needs_isolation]
@@ -25,7 +25,10 @@ def test_a_worker_killed_midway_loses_no_grade(school, classroom, tmp_path):
     ]
     for work, _ in kinds:
         work.after("setup", slowly)
-    files = {f"s{n:02}/a.ipynb": kinds[n % 3][0] for n in range(12)}
+    files = {
+        f"s{n:02}/a.ipynb": bytes(kinds[n % 3][0]).replace(b"sleep(1)", b"sleep(1)  # %d" % n)
+        for n in range(12)
+    }
     download, killed = folder_of(tmp_path / "class", files), []
     options = {
         "n_workers": 2,
@@ -38,9 +41,9 @@ def test_a_worker_killed_midway_loses_no_grade(school, classroom, tmp_path):
 
         def kill_one():
             give_up = time.monotonic() + 120
-            while not records(classroom) and time.monotonic() < give_up:
+            while not results_in(classroom) and time.monotonic() < give_up:
                 time.sleep(0.05)
-            killed.append((len(records(classroom)), all(client.processing().values())))
+            killed.append((results_in(classroom), all(client.processing().values())))
             workers[0].kill()
 
         killer = threading.Thread(target=kill_one)

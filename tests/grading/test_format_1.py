@@ -11,7 +11,7 @@ import re
 import shutil
 import subprocess
 import sys
-import tarfile
+import sysconfig
 import zipfile
 
 import nbformat
@@ -44,16 +44,16 @@ STEMS = list(format_1.MASTERS)
 @pytest.fixture(scope="module")
 def released(tmp_path_factory):
     folder = tmp_path_factory.mktemp("released")
-    archive = subprocess.run(["git", "archive", COMMIT], cwd=ROOT, capture_output=True)
+    archive = subprocess.run(["git", "archive", "--format=zip", COMMIT], cwd=ROOT, capture_output=True)
     if archive.returncode:
         pytest.skip(f"this copy lacks the history back to {COMMIT}")
-    tarfile.open(fileobj=io.BytesIO(archive.stdout)).extractall(folder, filter="data")
+    zipfile.ZipFile(io.BytesIO(archive.stdout)).extractall(folder)
     return folder
 
 
 def python(tree, *words, cwd, **environment):
     """Run Python with one release of the course, and return what it printed."""
-    path = os.pathsep.join([os.path.dirname(sys.executable), os.environ["PATH"]])  # noqa: PTH120
+    path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
     environment = os.environ | {"PYTHONPATH": str(tree), "PATH": path, "MPLBACKEND": "agg"} | environment
     done = subprocess.run([sys.executable, *words], cwd=cwd, env=environment, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
@@ -136,7 +136,8 @@ def test_its_solutions_earn_their_marks_as_they_are_and_once_updated(released, s
 def test_its_progress_is_still_shown(released, tmp_path):
     answer = worked(released, FIRST)["answer-1"]["source"].rpartition("\n\n\n")[0]
     name = re.search(r"def (\w+)", answer)[1]
-    script = f"from helpers import check\n{answer}\ncheck('1.1', {name})\ntry: check('1.2', lambda *_: 0)\nexcept Exception: pass"
+    script = f"from helpers import check\n{answer}\ncheck('1.1', {name})\n"
+    script += "try: check('1.2', lambda *_: 0)\nexcept Exception: pass"
     python(released, "-c", script, cwd=tmp_path, COURSE_UNATTENDED="")
     assert (tmp_path / ".progress.log").read_text() == "1.1 done\n1.2 tried\n"
     shown = python(

@@ -116,9 +116,9 @@ def test_an_update_that_moves_marks_lists_them_and_waits(term):
     term.install(WITH_MEMO.replace("tiny lesson", "small lesson"), MEMO)
     assert term.run("classroom") == 2
     for line in [
-        "91.2 goes from 2 out of 2 to 5 out of 5: ana",
-        "91.2 goes from 1 out of 2 to 1 out of 5, as marked by hand: ben",
-        "91.3 is new, so its mark out of 4 is blank until you decide: ana, ben, cy",
+        "91.2 goes from 2 out of 2 to 5 out of 5, for ana",
+        "91.2 goes from 1 out of 2 to 1 out of 5, as marked by hand, for ben",
+        "91.3 is new, out of 4, and missing from the work of ana, ben, cy",
     ]:
         assert line in term.said
     lessons = term.handed_out()
@@ -137,6 +137,20 @@ def test_an_update_that_moves_marks_lists_them_and_waits(term):
     late = {"di/a.ipynb": newest, "ed/a.ipynb": (term.folder / "class/ana/a.ipynb").read_bytes()}
     grade(folder_of(term.folder / "class", late), term.classroom)
     assert term.marks() == after | {"di": [(1, 1), (0, 5), (4, 4)], "ed": after["ana"]}
+
+
+def test_points_may_be_taken_away_and_given_back(term):
+    term.install(SCRIPT.replace("points=2", "points=0"))
+    assert term.run("classroom", "--yes") == 0 and term.marks()["ana"] == [(1, 1), (0, 0)]
+    term.install(SCRIPT)
+    assert term.run("classroom", "--yes") == 0 and "0 out of 0 to 2 out of 2, for ana" in term.said
+    assert term.marks() == BEFORE
+
+
+@pytest.mark.parametrize("name", ["gradebook.db", "course.json", f"source/{TINY}/{TINY}.ipynb"])
+def test_a_damaged_file_is_named(term, name):
+    (term.classroom / name).write_text("This is not what it was. " * 9)
+    assert term.run("classroom") == 2 and name.rpartition("/")[2] in term.said
 
 
 def test_an_exercise_with_marks_is_never_dropped(term):

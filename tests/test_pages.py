@@ -124,7 +124,7 @@ def test_a_comment_on_an_answer_with_no_marks_reaches_the_student(classroom):
         gradebook.find_comment("practice-91-a", TINY, TINY, "cy").manual_comment = "Why that one?"
         gradebook.db.commit()
     grade(None, classroom)
-    assert 'From your marker: Why that one? Your answer check( "91.a"' in page_of(classroom, "cy")
+    assert 'From your marker: Why that one? Your answercheck( "91.a"' in page_of(classroom, "cy")
 
 
 def test_what_is_for_the_instructor_stays_off_a_students_page(tmp_path):

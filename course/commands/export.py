@@ -9,13 +9,12 @@ from course.lms.columns import columns_for
 from course.lms.gradebook import Column, Gradebook, read_gradebook
 from course.lms.names import lesson_meant
 from course.lms.sender import FOLDER, MOODLE, Claim
-from course.record import migration
 from course.record.copies import save
 from course.record.facts import Person
 from course.record.matching import ITS_ID, Match, Matcher
 from course.record.standing import GRADED, NEEDS_MARKING, Submission, standing
 from course.record.store import opened
-from course.record.upkeep import editing
+from course.record.upkeep import editing, is_current
 from course.record.waiting import held_files
 from course.terminal import Refusal, printable
 from helpers.files.tables import plain
@@ -118,7 +117,7 @@ def run(arguments: argparse.Namespace) -> int:
 def _read(classroom: Path) -> tuple[list[Submission], dict[str, Person], list[str]]:
     """Every submission, its student, and the files that are held."""
     with opened(classroom) as record:
-        older = migration.is_format_1(record)
+        older = not is_current(record)
     if older:
         with editing(classroom):
             pass

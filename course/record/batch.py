@@ -62,7 +62,7 @@ def _merged(known: Attempt | None, attempt: Attempt) -> Attempt:
     seen = {
         download: sighting
         for download, sighting in (known.seen if known else {}).items()
-        if download != UNSEEN
+        if not download.startswith(UNSEEN)
     }
     for download, sighting in attempt.seen.items():
         earlier = seen.get(download, sighting)
@@ -140,9 +140,13 @@ class Batch:
         )  # slow to import, so after the kernels have started
 
         earlier = self.record.results.get(attempt.notebook, Result())
-        if run.reason and earlier.outcomes:  # a broken worker takes no mark away, and the next run tries again
+        if (
+            run.reason and earlier.outcomes
+        ):  # a broken worker takes no mark away, and the next run tries again
             note = Note(f"{run.reason} Its earlier result stands.", urgent=True)
-            return replace(earlier, notes=list(dict.fromkeys([*earlier.notes, note])), tests="to be run again")
+            return replace(
+                earlier, notes=list(dict.fromkeys([*earlier.notes, note])), tests="to be run again"
+            )
         if run.reason:
             return Result(reason=run.reason)
         shown = for_formgrader(rebuilt.cells, run.outputs, self.lessons[attempt.lesson])

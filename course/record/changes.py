@@ -40,6 +40,8 @@ class Watch:
         now = {seat_key(one.student, one.lesson): scores_of(one) for one in after}
         found = []
         for key, seat in self.seats.items():
+            if not seat.run and not seat.reason:  # it has just been adopted, and was never graded
+                continue
             was, person = self.people.get(seat.student), self._successor(seat, directory)
             scores, new_key = self.scores[key], seat_key(person.key, seat.lesson) if person else ""
             steps = []
@@ -61,7 +63,6 @@ class Watch:
                     why,
                 )
                 for old, new, why in steps
-                if in_words(old) != "blank"
             ]
         for change in found:
             record.changes[f"{len(record.changes):08}"] = change
@@ -86,5 +87,5 @@ class Watch:
             how = "you picked" if new.attempt in record.picks else "the attempt that now counts is"
             return f'{how} "{attempt.file}", from {attempt.last_seen.source}'
         if new.run != old.run:
-            return "it was graded again"
+            return "it was graded again" if old.run else "it has now been graded"
         return cause or "its group's work was marked"

@@ -43,36 +43,42 @@ def save(path: Path, data: bytes) -> None:
 def is_shown(classroom: Path, student: str, attempt: Attempt) -> bool:
     """False if a copy has been deleted, or `nbgrader collect` has brought another."""
     stamp = in_nbgrader(classroom, "submitted", student, attempt.lesson).with_name(TIMESTAMP)
-    there = stamp.read_bytes().strip() if stamp.is_file() else b""
+    there = _read(stamp).strip()
     return there == _stamp(attempt) and in_nbgrader(classroom, "autograded", student, attempt.lesson).exists()
 
 
 def show(classroom: Path, student: str, attempt: Attempt) -> None:
     """Formgrader counts a submission as graded when its time in `submitted/` is the gradebook's."""
-    if graded(classroom, attempt).exists():
-        save(
-            in_nbgrader(classroom, "autograded", student, attempt.lesson),
-            graded(classroom, attempt).read_bytes(),
-        )
     submitted = in_nbgrader(classroom, "submitted", student, attempt.lesson)
-    if original(classroom, attempt).exists() and _is_kept(classroom, submitted):
-        save(submitted, original(classroom, attempt).read_bytes())
-        if attempt.handed_in:
-            save(submitted.with_name(TIMESTAMP), _stamp(attempt))
+    wanted = {
+        in_nbgrader(classroom, "autograded", student, attempt.lesson): _read(graded(classroom, attempt))
+    }
+    if _is_kept(classroom, submitted):
+        wanted |= {
+            submitted: _read(original(classroom, attempt)),
+            submitted.with_name(TIMESTAMP): _stamp(attempt),
+        }
+    for path, data in wanted.items():
+        if data:
+            save(path, data)
         else:
-            submitted.with_name(TIMESTAMP).unlink(missing_ok=True)
+            path.unlink(missing_ok=True)
 
 
-def hide(classroom: Path, student: str, lesson: str, *, submitted: bool) -> None:
+def hide(classroom: Path, student: str, lesson: str) -> None:
     """Take away the copies of an attempt that no longer counts for this student."""
     paths = [in_nbgrader(classroom, "autograded", student, lesson)]
-    if submitted and _is_kept(classroom, path := in_nbgrader(classroom, "submitted", student, lesson)):
+    if _is_kept(classroom, path := in_nbgrader(classroom, "submitted", student, lesson)):
         paths += [path, path.with_name(TIMESTAMP)]
     for path in paths:
         path.unlink(missing_ok=True)
         with suppress(OSError):  # unless they hold something else
             path.parent.rmdir()
             path.parent.parent.rmdir()
+
+
+def _read(path: Path) -> bytes:
+    return path.read_bytes() if path.is_file() else b""
 
 
 def _stamp(attempt: Attempt) -> bytes:

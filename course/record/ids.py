@@ -1,6 +1,7 @@
 """Students' ids: when two are one, and which of a person's goes in grades.csv and in folders' names."""
 
 import re
+import sys
 from collections.abc import Iterable
 from itertools import chain, count
 
@@ -13,8 +14,9 @@ GIVEN = "given"  # the `lms` of an id that the instructor gave to a new student
 # The ids that a school or an instructor chose hold on any system. Another LMS's numbers hold only there.
 CHOSEN = {FOLDER, GIVEN, ROSTER}
 USERNAMES = {BLACKBOARD, GRADESCOPE}
-# What a folder's name can't hold on some system, or Formgrader's pages, which don't escape it.
-UNSAFE = re.compile(r'(?i)[<>"/\\:|?*\x00-\x1f]|^\.|[. ]$|^(?=(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)).')
+# What a folder's name can't hold, or Formgrader's pages, which don't escape it.
+NOT_ON_WINDOWS = r"|[:|?*]|[. ]$|^(?=(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$))."
+UNSAFE = re.compile(r'(?i)[<>"/\\\x00-\x1f]|^\.+$' + NOT_ON_WINDOWS * (sys.platform == "win32"))
 LONGEST_KEY = 80  # bytes
 
 
@@ -39,9 +41,13 @@ def give_keys(people: list[Person], own: list[tuple[Claim, Person]]) -> None:
             wanted = (claim.id or claim.name).encode()[:LONGEST_KEY].decode(errors="ignore")
             named = [f"{wanted}-{person.name[:30]}"] if claim.id and person.name else []
             options = chain([wanted, *named], (f"{wanted}-{number}" for number in count(2)))
-            safe = (UNSAFE.sub(lambda unsafe: f"%{ord(unsafe[0]):02X}", option) for option in options)
+            safe = (UNSAFE.sub(_escaped, option) for option in options)
             person.key = next(key for key in safe if key.casefold() not in taken)  # as on Windows and macOS
             taken.add(person.key.casefold())
+
+
+def _escaped(unsafe: re.Match[str]) -> str:
+    return "".join(f"%{ord(letter):02X}" for letter in unsafe[0])
 
 
 def called(person: Person) -> str:

@@ -1,6 +1,7 @@
 """Take into the record what it didn't write: an earlier release's rows, and work graded by stock nbgrader."""
 
 import json
+import re
 from datetime import datetime
 
 from course.lms.archive import Entry, Unreadable
@@ -16,7 +17,7 @@ from course.record.people import Directory
 from course.record.sheets import Sheet
 from course.record.store import Record, seat_key
 
-UNSEEN = "unseen"  # stands for the download of such an attempt, until that download is graded
+UNSEEN = "unseen "  # with the lesson, it stands for the download of such an attempt, until that is graded
 STOCK = "stock"  # `Result.tests` of a result that has no diagnoses
 
 
@@ -24,8 +25,8 @@ def is_format_1(record: Record) -> bool:
     return record.has_table("course_record")
 
 
-def adopt(record: Record) -> bool:
-    """Make an attempt, and give it its seat, for each submission that has none. True if there were any."""
+def adopt(record: Record) -> None:
+    """Make an attempt, and give it its seat, for each submission that has none."""
     rows = record.db.execute("SELECT record FROM course_record").fetchall() if is_format_1(record) else []
     old = {(row["student"], row["lesson"]): row for row in (json.loads(text) for (text,) in rows)}
     marked, ours, points = sheets.read(record.db), sheets.lessons(record.db), sheets.points(record.db)
@@ -38,7 +39,6 @@ def adopt(record: Record) -> bool:
     if claims:
         _keep_with_their_students(record, claims)
     record.db.execute("DROP TABLE IF EXISTS course_record")
-    return bool(claims)
 
 
 def _adopt(
@@ -58,8 +58,9 @@ def _adopt(
     seen.notes = [note for note in notes if not note.text.startswith("Late,")]
 
     if row.get("reason"):
-        fault = f"was not graded: {row['reason'].rstrip('.')}"
-        failed = Attempt(claim, lesson, "The last file", "", sequence, time, fault, seen={UNSEEN: seen})
+        found = re.fullmatch(r'"(.*?)" (.*)\.', row["reason"])
+        file, fault = found.groups() if found else (submitted.name, f"was not graded: {row['reason'][:-1]}")
+        failed = Attempt(claim, lesson, file, "", sequence, time, fault, seen={UNSEEN + lesson: seen})
         record.attempts[failed.id] = failed
         sequence, time = 0, ""  # any sheet and file that are left belong to an earlier attempt
     if not sheet:
@@ -73,7 +74,9 @@ def _adopt(
         time = time_in(Entry((TIMESTAMP,), load=stamp.read_bytes))
     digest = copies.digest(data or repr((claim, lesson)).encode())
     worked = not any("as it was handed out" in note.text for note in notes)
-    attempt = Attempt(claim, lesson, submitted.name, digest, sequence, time, "", worked, {UNSEEN: seen})
+    attempt = Attempt(
+        claim, lesson, submitted.name, digest, sequence, time, "", worked, {UNSEEN + lesson: seen}
+    )
     record.attempts.setdefault(attempt.id, attempt)
     if data:
         copies.save(copies.original(record.classroom, attempt), data)

@@ -33,7 +33,7 @@ def save_markings(record: Record) -> None:
 
 
 def seat_everyone(record: Record, directory: Directory) -> None:
-    """Call `save_markings` first, in the same transaction."""
+    """Call `save_markings` first, in the same transaction, and `copy_files` after it."""
     whose = {id: directory.students(attempt) for id, attempt in record.attempts.items()}
     owners = {id: [person.key for person in found] for id, found in whose.items() if isinstance(found, list)}
     record.owners.become(owners)
@@ -58,13 +58,24 @@ def seat_everyone(record: Record, directory: Directory) -> None:
     for key, seat in record.seats.items():
         if seat.lesson and not seat.reason and (key not in plans or plans[key].seat.reason):
             sheets.remove(record.db, seat.student, seat.lesson)
-            copies.hide(record.classroom, seat.student, seat.lesson, submitted=not seat.reason)
+            record.to_copy[key] = seat.student
     for key, plan in plans.items():
         if not plan.seat.reason:
             _show(record, plan, record.seats.get(key), marked.get((plan.seat.student, plan.seat.lesson)))
     for student in gone:
         sheets.forget(record.db, student)
     record.seats.become({key: plan.seat for key, plan in plans.items()})
+
+
+def copy_files(record: Record) -> None:
+    """Make nbgrader's folders follow the seats. If this is interrupted, the next command finishes it."""
+    for key, student in record.to_copy.items():
+        if (seat := record.seats.get(key)) and not seat.reason:
+            copies.show(record.classroom, student, record.attempts[seat.attempt])
+        else:
+            copies.hide(record.classroom, student, key.partition("/")[0])
+    record.to_copy.become({})
+    record.db.commit()
 
 
 def _made_good(unplaced: list[Attempt], lessons: dict[str, list[Attempt]]) -> bool:
@@ -135,4 +146,4 @@ def _show(record: Record, plan: Plan, earlier: Seat | None, sheet: Sheet | None)
         sheets.write(record.db, plan.person, seat.lesson, wanted)
     sheets.name(record.db, plan.person)
     if not same or not copies.is_shown(record.classroom, seat.student, plan.attempt):
-        copies.show(record.classroom, seat.student, plan.attempt)
+        record.to_copy[seat_key(seat.student, seat.lesson)] = seat.student

@@ -74,6 +74,7 @@ class Record:
         self.owners: Table[list[str]] = Table(self, "owners", list[str])  # each attempt's students
         self.held = Table(self, "held", str)  # why an attempt has none
         self.seats = Table(self, "seat", Seat)  # by `seat_key`
+        self.to_copy = Table(self, "to copy", str)  # the students of seats whose files have yet to follow
 
     def has_table(self, name: str) -> bool:
         return bool(self.db.execute("SELECT 1 FROM sqlite_master WHERE name = ?", [name]).fetchone())

@@ -12,7 +12,7 @@ from course.record.backups import back_up
 from course.record.changes import Watch
 from course.record.facts import Change
 from course.record.people import Directory
-from course.record.seating import save_markings, seat_everyone
+from course.record.seating import copy_files, save_markings, seat_everyone
 from course.record.standing import Submission, standing
 from course.record.store import Record, opened, require
 from course.record.summary import listed, write_grades
@@ -27,6 +27,13 @@ class Settled:
     changes: list[Change]
 
 
+def is_current(record: Record) -> bool:
+    """False until a migration has ended."""
+    return not migration.is_format_1(record) and all(
+        seat.attempt in record.owners for seat in record.seats.values()
+    )
+
+
 @contextmanager
 def up_to_date(classroom: Path) -> Iterator[Record]:
     """The record, in today's format, and with whatever stock nbgrader has graded."""
@@ -37,9 +44,11 @@ def up_to_date(classroom: Path) -> Iterator[Record]:
                 f"This classroom is from an earlier release. Its record is copied to {backup}, and updated."
             )
         record.begin()
-        if migration.adopt(record) and (changes := settle(record).changes):
+        migration.adopt(record)
+        record.db.commit()  # before any file moves, since adopting reads them where they were
+        if not is_current(record) and (changes := settle(record).changes):
             print(*listed("Marks that changed:", changes), sep="\n")
-        record.db.commit()
+        copy_files(record)
         yield record
 
 
@@ -64,6 +73,7 @@ def settle(record: Record, cause: str = "", outside: str = FORMGRADER) -> Settle
     everyone = standing(record)
     changes = watch.changes(everyone, directory, cause, outside)
     record.db.commit()
+    copy_files(record)
     return Settled(everyone, changes)
 
 

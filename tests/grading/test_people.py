@@ -285,9 +285,9 @@ def test_a_folder_that_may_be_a_whole_class_is_held(school, classroom, tmp_path)
 
 
 def test_ids_make_safe_and_distinct_names_for_folders(school, classroom, tmp_path):
-    files = {f"{name}/a.ipynb": school.scoring(3) for name in ("<i>", "...zip", "con", "Ann", "ann")}
+    files = {f"{name}/a.ipynb": school.scoring(3) for name in ("<i>", "...zip", "Ann", "ann")}
     grade(download(tmp_path, "a.zip", files), classroom)
-    assert {key.casefold() for key in scores(classroom)} == {"%3ci%3e", "%2e%2e", "%63on", "ann", "ann-2"}
+    assert {key.casefold() for key in scores(classroom)} == {"%3ci%3e", "%2e%2e", "ann", "ann-2"}
 
 
 @pytest.mark.parametrize(

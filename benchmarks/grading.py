@@ -21,7 +21,7 @@ from course.commands.classroom import make_classroom
 from course.record.standing import current_grades
 from helpers.setting import LESSONS, SOLUTIONS
 
-LESSON = "02_impurity_vs_permutation"
+LESSON = "04_correlated_lags"
 SOLUTION = re.compile(r"^( +)### BEGIN SOLUTION\n.*?### END SOLUTION", re.DOTALL | re.MULTILINE)
 
 
@@ -63,7 +63,7 @@ def run(command: list[str], folder: Path) -> tuple[float, float]:
 def measure(lesson: str = LESSON, sizes: tuple[int, ...] = (1, 30, 300)) -> Iterator[Result]:
     with tempfile.TemporaryDirectory() as temporary:
         folder = Path(temporary)
-        make_classroom(folder / "empty")
+        make_classroom(folder / "empty", [SOLUTIONS / f"{lesson}.ipynb"])
         ours = {}
         for size in sizes:
             write_class(folder / f"class{size}", lesson, size)
@@ -83,7 +83,7 @@ def measure(lesson: str = LESSON, sizes: tuple[int, ...] = (1, 30, 300)) -> Iter
             if scores[0] != scores[1] or len(scores[0]) != size:
                 raise AssertionError(f"The scores differ from stock nbgrader's: {scores}")
             task = f"course grade, {size} of lesson {lesson[:2]}"
-            yield race(task, ours[size][0], "nbgrader autograde", theirs, 5 if size > 1 else 1)
+            yield race(task, ours[size][0], "nbgrader autograde", theirs, 10 if size > 1 else 1)
 
         notebook = f"class{sizes[0]}/student000/{lesson}/{lesson}.ipynb"
         validate = run(["nbgrader", "validate", notebook], folder)[0]

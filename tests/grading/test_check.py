@@ -6,6 +6,7 @@ import pytest
 from course.cli import main
 from course.running import isolation
 from helpers import setting
+from helpers.setting import ROOT
 from tests.grading.classes import MEMO, folder_of
 
 
@@ -52,3 +53,8 @@ def test_only_the_visible_tests_run(school, check):
 def test_a_file_that_is_no_lesson_is_refused(check, content, words):
     status, said = check(content)
     assert status == 2 and words in said
+
+
+def test_it_says_that_it_read_the_saved_file_and_passes_over_the_welcome(school, check):
+    status, said = check((ROOT / "lessons/00_welcome.ipynb").read_bytes(), school.solved())
+    assert status == 0 and "0.ipynb has no graded exercise" in said and "1.ipynb, as saved at" in said

@@ -1,89 +1,30 @@
 """Lesson 12. These checks see only that an answer is well formed: the marks come at grading."""
 
-import re
-from collections.abc import Iterable, Mapping, Sequence
-from numbers import Real
+from contextlib import suppress
 
 import numpy as np
-import pandas as pd
 
-from helpers.exercises.authoring import NotStarted, Wrong, exercise, quick_check, written
+from helpers.exercises.authoring import exercise, quick_check, written
 from helpers.exercises.checking import judge
-from helpers.exercises.feedback import Feedback, say
-from helpers.exercises.memo import HINTS, Facts, Memo, Topic, mark_decision, mark_parts, mark_trigger
-from helpers.exercises.memo.facts import among
-from helpers.exercises.memo.gate import readable
-from helpers.region import EXAMPLE_ID, PRODUCTS, REGION_FEATURES, SIGNALS, STORES, read_id
+from helpers.exercises.feedback import ForAPerson, NotStarted, Wrong, say
+from helpers.region import PRODUCTS, REGION_FEATURES, SIGNALS, STORES
+from helpers.student_id import EXAMPLE_ID, read_id
 
-UPKEEP = {"average": 0, "rule": 5, "model": 15}  # the team's standard, in WAPE points
-CAUSES = ["never-seen", "broken-signal", "missing-column", "bulk-orders"]
-DECISIONS = ["nothing", "rule", "model", "mix"]
-ALIASES = {
-    "avg_last_28": [
-        "recent sales",
-        "past sales",
-        "usual sales",
-        "usually sells",
-        "history",
-        "28-day average",
-        "monthly average",
-        "sales average",
-        "average sales",
-        "last 28 days",
-        "last four weeks",
-        "last 4 weeks",
-    ],
-    "lag_7": ["last week"],
-    "on_offer": ["offers", "promotions"],
-}
+from . import memo_marks
+from .region_tasks import (
+    CAUSES,
+    DECISIONS,
+    UPKEEP,
+    manager_requests,
+    read_decision,
+    read_names,
+    read_replies,
+    read_wapes,
+)
+
+__all__ = ["UPKEEP", "manager_requests", "verdict"]
+
 LATER = "Whether it is right, you will learn when it is marked."
-
-
-def read_names(answer: object, known: Sequence[str], count: int) -> list[str]:
-    """The `count` different names in an answer, spelled as in `known`."""
-    if isinstance(answer, str):
-        answer = re.split(r"[,+&]| and ", answer)
-    given = list(answer) if isinstance(answer, Iterable) else [answer]
-    if all(name is ... or str(name).strip() == "" for name in given):
-        raise NotStarted("Put your answer in place of the three dots, in quotes, and run that cell.")
-    spelled = {_letters(name): name for name in known}
-    # `worst_slices` writes a group as "store = Elm".
-    names = [spelled.get(_letters(str(name).rpartition("=")[2])) for name in given]
-    if None in names:
-        unknown = str(given[names.index(None)])[:40]
-        raise Wrong("unknown-name", f"{unknown!r} is not one of the choices: {', '.join(known)}.")
-    if len(different := sorted({name for name in names if name})) != count:
-        wanted = "one name" if count == 1 else f"{count} different names"
-        raise Wrong("how-many", f"Give exactly {wanted}. Your answer has {len(different)}.")
-    return different
-
-
-def _letters(name: str) -> str:
-    return re.sub(r"[\W_]", "", name.casefold()).removesuffix("s")
-
-
-def read_wapes(answer: object) -> dict[str, float]:
-    """The three tools' WAPEs."""
-    form = 'Give a dict with three keys, as in {"average": 50.1, "rule": 40.2, "model": 30.3}.'
-    if not isinstance(answer, Mapping | pd.Series):
-        raise Wrong("three-tools", form)
-    wapes = {str(tool).strip().casefold(): value for tool, value in answer.items()}
-    if set(wapes) != set(UPKEEP):
-        raise Wrong("three-tools", form)
-    for tool, value in wapes.items():
-        if not isinstance(value, Real) or not 0 < float(value) < np.inf:
-            raise Wrong("not-a-number", f"The {tool}'s WAPE should be one number above zero, without quotes.")
-        if float(value) < 2:
-            raise Wrong("fraction", f"The {tool}'s WAPE looks like a fraction. Give percent: 24.0, not 0.24.")
-    return {tool: float(wapes[tool]) for tool in UPKEEP}
-
-
-def read_decision(answer: object) -> str:
-    """One of `DECISIONS`, in any wording that a memo's `choice` may have."""
-    if isinstance(answer, str):
-        answer = {"fallback": "mix", "average": "nothing"}.get(_letters(answer), answer)
-        answer = Memo(choice=answer).chosen or answer
-    return read_names(answer, DECISIONS, 1)[0]
 
 
 @exercise(
@@ -116,7 +57,7 @@ def student_id(answer: object, rng: np.random.Generator) -> str:
     "Three tools",
     hints=[
         "The average and the model are already columns of `valid`. Only the rule has to be built.",
-        "Group `train` by `on_offer`, and add up `units` and `avg_last_28`. Their ratio gives both factors.",
+        "Divide one column of `totals` by the other. That gives both factors, labelled 0 and 1.",
         '`valid["on_offer"].map(factors)` gives each row its factor. Multiply that by its average.',
     ],
     function=False,
@@ -147,7 +88,7 @@ quick_check(
     hints=[
         "A column can move with sales, yet tell the model nothing new. How did lesson 02 find out?",
         "Shuffle each signal in weeks that the model has never seen, and see how far its WAPE rises.",
-        '`explain(holdout(model, valid, valid["units"]), features=SIGNALS)` does that. Which rise is nil?',
+        '`explain(holdout(model, valid, valid["units"]), features=SIGNALS)` does that. Which rise is zero?',
     ],
     function=False,
     sealed=True,
@@ -161,7 +102,7 @@ def decoy(answer: object, rng: np.random.Generator) -> str:
     "The twins",
     hints=[
         "Twins put the rows in nearly the same order. A few huge readings shouldn't decide it.",
-        "Lesson 04 used a correlation of ranks, which a handful of rows can't sway.",
+        "Lesson 04 used a correlation of ranks, which a few extreme rows can't change much.",
         '`valid[SIGNALS].corr(method="spearman")` has every pair. Look away from the diagonal.',
     ],
     function=False,
@@ -202,10 +143,18 @@ def failed_group(answer: object, rng: np.random.Generator) -> str:
     "12.6",
     "The cause",
     hints=[
-        "Take the group's rows from `train` and from `valid`, and look for each of the four signs in turn.",
-        "Count its training rows. Then compare `[SIGNALS].median()` between its two sets of rows.",
-        "For each diary column, group its validation rows by that column, and divide total `units` by total "
-        "`forecast`. Last, sort its absolute misses, and see what share the largest twentieth of them hold.",
+        "Each cause leaves its own sign. Look for all four, because chance alone gives a faint trace of some.",
+        """Look for these signs in the failed group's rows.
+
+| Cause | Its sign |
+|:--|:--|
+| `"never-seen"` | It has no rows in `train` |
+| `"broken-signal"` | One signal's median reading is several times what it was in `train` |
+| `"missing-column"` | Its sales per unit forecast about double on the days marked in one `DIARY` column |
+| `"bulk-orders"` | The worst 5% of its rows hold around half of the units missed |""",
+        "Take `rows_of(name, train)` and `rows_of(name, valid)`, and compare their `[SIGNALS].median()`. Group "
+        "the validation rows by a diary column, and divide total `units` by total `forecast`. Last, use "
+        "`nlargest` on the absolute misses, and compare that sum with the sum of them all.",
     ],
     function=False,
     sealed=True,
@@ -229,6 +178,64 @@ def decision(answer: object, rng: np.random.Generator) -> str:
     return f"Your decision is '{read_decision(answer)}'. {LATER}"
 
 
+@exercise("12.8", "The memo's figures", hints=memo_marks.HINTS["figures"], function=False, sealed=True)
+def memo_figures(answer: object, rng: np.random.Generator) -> str:
+    parts = memo_marks.mark_parts(answer)
+    if min(memo_marks.given(answer, "model_wape", "baseline_wape")) < 2:
+        raise Wrong("fraction", "One of the two WAPEs looks like a fraction. Give percent: 24.0, not 0.24.")
+    return f"{parts} Both WAPEs are numbers. Whether they are right, you will learn when it is marked."
+
+
+@exercise(
+    "12.9",
+    "The memo's findings",
+    hints=[
+        "The team reads only the memo. Does it hold what you found above?",
+        "Set `choice` to your decision, and `fails_at` to your failed group.",
+        "For `relies_on`, shuffle all of `FEATURES`, and list the two or three that cost the most points.",
+    ],
+    function=False,
+    sealed=True,
+)
+def memo_findings(answer: object, rng: np.random.Generator) -> str:
+    memo_marks.mark_choice(answer, DECISIONS, {"llm": "No language model is on offer here."})
+    memo_marks.named_group(answer, STORES + PRODUCTS)
+    memo_marks.named_columns(answer, REGION_FEATURES)
+    return f"The memo makes a choice, and names a group and its columns. {LATER}"
+
+
+@exercise(
+    "12.10",
+    "The memo's alarm",
+    hints=[
+        "Lesson 10's alarm watched the benefit. Does your failed group's benefit ever stay below zero?",
+        "If the average fails there too, watch `wape` or `bias`. Is your group a store or a product?",
+        "`memo.alarm.trial(pd.concat([valid, test])).sum()` counts each group's alarms. Start with a line a little "
+        "below your group's WAPE, and move it until few others fire.",
+    ],
+    function=False,
+    sealed=True,
+)
+def memo_alarm(answer: object, rng: np.random.Generator) -> str:
+    return f"{memo_marks.given(answer, 'alarm')[0]}. {LATER}"
+
+
+@exercise(
+    "12.11",
+    "Three managers",
+    hints=[
+        "Other weeks would give each store another loss. How far could it move?",
+        "Compare each saving with the 95% interval of that store's loss, and not only with the loss itself.",
+        'In `by_segment`, set `forecast="avg_last_28"` and `baseline="lag_7"`. The benefit is then what a store '
+        "would lose by switching. Is the saving below its interval, inside it or above it?",
+    ],
+    function=False,
+    sealed=True,
+)
+def three_managers(answer: object, rng: np.random.Generator) -> str:
+    return f"You have replies for {', '.join(read_replies(answer))}. {LATER}"
+
+
 written(
     "12.w",
     "What would change your mind",
@@ -240,53 +247,30 @@ written(
 )
 
 
-@exercise("12.8", "The memo's figures", hints=HINTS["figures"], function=False, sealed=True)
-def memo_form(answer: object, rng: np.random.Generator) -> str:
-    return f"{mark_parts(answer)} {mark_trigger(answer)} The figures are checked when it is marked."
+def verdict(
+    student_id: str, term: str, *findings: object, memo: object, replies: object = None, final_for: str = ""
+) -> None:
+    """For a learner studying alone: mark the answers, and show the key.
 
-
-@exercise(
-    "12.9",
-    "The memo's findings",
-    hints=[
-        "The team reads only the memo. Does it hold what you found above?",
-        "Set `choice` to your decision, and name your failed group in `failure`, as the tables spell it.",
-        "In `reliance`, name the columns that cost the most points when shuffled.",
-    ],
-    function=False,
-    sealed=True,
-)
-def memo_findings(answer: object, rng: np.random.Generator) -> str:
-    memo = readable(answer, "decision", "reliance", "failure")
-    mark_decision(memo, Facts(model=[], baseline=[], choices=DECISIONS, why_not={"llm": "None is on offer."}))
-    if not among([Topic(name) for name in STORES + PRODUCTS], memo.failure):
-        raise Wrong("no-group", "`failure` names no store or product. Use the name that the tables use.")
-    columns = [Topic(name, ALIASES.get(name, [])) for name in REGION_FEATURES]
-    named = [column.name for column in among(columns, memo.reliance)]
-    # A lone name may be only the decoy's, and the learner should hear of that before the marks do.
-    if len(named) < 2 and named != ["avg_last_28"]:
-        raise Wrong(
-            "no-column",
-            "`reliance` should name the two or three columns that the model relies on most. If you use the "
-            "team's words for one, add its name in brackets.",
-        )
-    return f"The memo makes a choice, and names a group and a column. {LATER}"
-
-
-def verdict(student_id: str, term: str, *findings: object, memo: Memo) -> None:
-    """For a learner studying alone: mark the answers to 12.2 to 12.7 and the memo, and show the key."""
+    `findings` answer 12.2 to 12.7. `final_for` repeats the ID, so that a new ID is sealed again until asked for.
+    """
     if term:
         return say("This notebook belongs to a class, so the verdict comes from your instructor.")
+    if not read_id(final_for) or read_id(final_for) != read_id(student_id):
+        return say('**No verdict yet.** When your answers for this ID are final, give `final_for="your ID"`.')
     try:
         from . import region_key
     except (ImportError, OSError):
         return say(
             "The key is withheld from this copy of the course. The verdict comes from your instructor."
         )
-    answers = dict(zip(region_key.MARKED, [*findings, memo, memo], strict=True))
+    answers = dict(zip(region_key.MARKED, [*findings, memo, memo, memo, replies], strict=True))
+    if replies is None:  # a copy of the lesson that ends at 12.9
+        del answers["12.10"], answers["12.11"]
     for id, answer in {"12.1": student_id, **answers}.items():
         try:
-            judge(id, answer)
-        except Feedback as unfinished:
+            with suppress(ForAPerson):
+                judge(id, answer)
+        except (NotStarted, Wrong) as unfinished:
             return say(f"**No verdict yet**, since it would give {id} away. {unfinished.message}")
     return region_key.show_verdict(student_id, answers)

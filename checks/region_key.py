@@ -1,142 +1,37 @@
-"""Lesson 12's key and marking. The handout leaves this module out.
+"""Lesson 12's marks, given against each student's own region. The handout leaves this module out."""
 
-The simulator is never asked what it planted: each answer is measured on the region's rows.
-"""
-
-import io
-import textwrap
+import os
 from collections.abc import Mapping
-from contextlib import redirect_stderr
-from dataclasses import dataclass
-from functools import lru_cache
-from itertools import combinations
+from contextlib import suppress
 
-import numpy as np
 import pandas as pd
 
-from helpers import by_segment, explain, holdout, make_boosting, noise_floor
-from helpers.exercises.authoring import NotStarted, Wrong, find
+from helpers.exercises.authoring import find
 from helpers.exercises.checking import judge
 from helpers.exercises.comparing import same
-from helpers.exercises.feedback import say
-from helpers.exercises.memo import (
-    Facts,
-    Memo,
-    Topic,
-    mark_decision,
-    mark_failure,
-    mark_reliance,
-)
-from helpers.exercises.memo.facts import among
-from helpers.exercises.memo.gate import readable
-from helpers.region import DIARY, EXAMPLE_ID, PRODUCTS, REGION_FEATURES, SIGNALS, STORES, load_region, read_id
+from helpers.exercises.feedback import ForAPerson, NotStarted, Wrong, say
+from helpers.exercises.memo import Memo, review
+from helpers.region import PRODUCTS, SIGNALS, STORES
+from helpers.student_id import EXAMPLE_ID, read_id
 
-from .lesson_12 import CAUSES, DECISIONS, UPKEEP, read_decision, read_names, read_wapes
-from .region_claims import mark_claims, unconfirmed
-from .region_figures import (
-    Period,
-    column_topic,
-    group_topic,
-    overall_figures,
-    rows_of,
-    tool_wapes,
-    worst_share,
-)
+from . import memo_marks
+from .findings_key import Key, keys, requests_of, tool_wapes
+from .region_tasks import CAUSES, REPLIES, UPKEEP, read_decision, read_names, read_replies, read_wapes
 
-TOLERANCE = 0.5  # WAPE points: covers rounding, and another release of scikit-learn
-
-
-@dataclass(frozen=True)
-class Finding:
-    """The evidence for each possible answer, and the lead by which the best is `clear` of the next."""
-
-    evidence: pd.Series
-    clear: float
-
-    @property
-    def best(self) -> str:
-        return self.evidence.idxmax()
-
-    @property
-    def margin(self) -> float:
-        first, second = self.evidence.nlargest(2)
-        return first - second
-
-    @property
-    def accepted(self) -> list[str]:
-        """The best answer, and any too close to it to be called wrong."""
-        ranked = self.evidence.sort_values(ascending=False)
-        return list(ranked.index[ranked > ranked.iloc[0] - self.clear])
-
-
-@dataclass(frozen=True, eq=False)
-class Key(Period):
-    """What one period's rows say about a region."""
-
-    train: pd.DataFrame
-    findings: dict[str, Finding]  # decoy, twins, failed, cause, decision
-
-
-@lru_cache(maxsize=4)
-def keys(student_id: str, term: str = "") -> tuple[Key, Key]:
-    """The key, from the validation weeks, and the same measurements on the test weeks."""
-    region = load_region(student_id, term)
-    train = region[region["split"] == "train"]
-    model = make_boosting().fit(train[REGION_FEATURES], train["units"])
-    totals = train.groupby("on_offer")[["units", "avg_last_28"]].sum()
-    region = region.assign(
-        forecast=model.predict(region[REGION_FEATURES]),
-        rule=region["avg_last_28"] * region["on_offer"].map(totals["units"] / totals["avg_last_28"]),
-    )
-    train, valid, test = (region[region["split"] == split] for split in ("train", "valid", "test"))
-    with redirect_stderr(io.StringIO()):  # a progress bar there would cost the marks under stock nbgrader
-        return _measure(model, train, valid), _measure(model, train, test)
-
-
-def _measure(model: object, train: pd.DataFrame, rows: pd.DataFrame) -> Key:
-    wapes = tool_wapes(rows)
-    ranks = rows[SIGNALS].corr(method="spearman")
-    twins = Finding(pd.Series({f"{a} + {b}": ranks[a][b] for a, b in combinations(SIGNALS, 2)}), 0.3)
-    shuffled: list[str | tuple[str, ...]] = [*REGION_FEATURES, tuple(twins.best.split(" + "))]
-    importance = explain(holdout(model, rows, rows["units"]), features=shuffled).set_index("feature")
-    groups = pd.concat(
-        by_segment(rows, by).set_index(by).join(noise_floor(rows, by).set_index(by)[["floor", "excess"]])
-        for by in ("store", "product")
-    )
-    failed = Finding(groups["excess"], 4)
-    total = {tool: wapes[tool] + upkeep for tool, upkeep in UPKEEP.items()}
-    # Of "model" and "mix", the wrong one trails by the least-helped group's distance from breaking even.
-    least = groups["benefit"].min()
-    costs = {
-        "nothing": total["average"],
-        "rule": total["rule"],
-        "model": total["model"] + max(0, -least),
-        "mix": total["model"] + max(0, least),
-    }
-    findings = {
-        "decoy": Finding(-importance["importance"][SIGNALS], 0.3),
-        "twins": twins,
-        "failed": failed,
-        "cause": Finding(_signs(rows_of(failed.best, train), rows_of(failed.best, rows)), 0.25),
-        "decision": Finding(-pd.Series(costs), 1.5),
-    }
-    return Key(rows, groups, importance, train, findings)
-
-
-def _signs(before: pd.DataFrame, rows: pd.DataFrame) -> pd.Series:
-    """How strongly a group shows each cause's sign, on scales where about 1 parts absent from present."""
-    moved = 0 if before.empty else np.log2(rows[SIGNALS].median() / before[SIGNALS].median()).abs().max()
-    days = [rows.groupby(column)[["units", "forecast"]].sum() for column in DIARY]
-    surprise = max(np.ptp(np.log(sums["units"] / sums["forecast"])) for sums in days)
-    return pd.Series([2 * before.empty, moved, surprise / np.log(1.6), worst_share(rows) / 35], CAUSES)
+# In WAPE points. A model that a learner fits with `make_boosting` itself is up to 0.75 from the key's.
+TOLERANCE = {"average": 0.5, "rule": 0.5, "model": 1.25}
+MARK_EXAMPLE = "COURSE_MARK_EXAMPLE"  # set by whoever autogrades the solution itself, to test it
 
 
 def _mark_wapes(answer: object, key: Key, later: Key) -> None:
     given = read_wapes(answer)
-    if not (off := [tool for tool in given if abs(given[tool] - key.wapes[tool]) > TOLERANCE]):
+    if not (off := [tool for tool in given if abs(given[tool] - key.wapes[tool]) > TOLERANCE[tool]]):
         return
     mistakes = {
-        "training-weeks": (tool_wapes(key.train), "are from the training weeks, which the model can recite"),
+        "training-weeks": (
+            tool_wapes(key.train),
+            "are from the training weeks, which the model has already seen",
+        ),
         "test-weeks": (later.wapes, "are from the test weeks. Choose on the validation weeks, then confirm"),
         "with-upkeep": ({t: key.wapes[t] + UPKEEP[t] for t in UPKEEP}, "have the upkeep added already"),
     }
@@ -154,9 +49,7 @@ def _mark_decoy(answer: object, key: Key, later: Key) -> None:
     (signal,) = read_names(answer, SIGNALS, 1)
     if signal in key.findings["decoy"].accepted:
         return
-    cost = (
-        f"Shuffling {signal} in the validation weeks costs {key.importance['importance'][signal]:.1f} points"
-    )
+    cost = f"Shuffling {signal} in the validation weeks costs {key.importance[signal]:.1f} points"
     if signal in key.findings["twins"].best.split(" + "):
         raise Wrong(
             "a-twin", f"{cost}. It is a twin: the model spreads its reliance over both, and uses each."
@@ -213,13 +106,13 @@ def _objection(choice: str, key: Key) -> tuple[str, str]:
     right = key.findings["decision"].best
     if {choice, right} == {"model", "mix"}:
         if choice == "model":
-            return "no-fallback", "The model earns its upkeep, but one group does better with the average."
+            return "no-fallback", "The model is worth its upkeep, but one group does better with the average."
         return "needless-fallback", "Even the failed group does better with the model than with the average."
     tool = {"nothing": "average", "mix": "model"}.get(choice, choice)
     found = f"With upkeep, the {tool} comes to {key.wapes[tool] + UPKEEP[tool]:.1f}, which isn't the lowest total."
     if right == "nothing" or (tool, right) == ("model", "rule"):
         return "upkeep", f"{found} What it gains doesn't cover what it costs."
-    return "too-cautious", f"{found} Here a costlier tool more than earns its upkeep."
+    return "too-cautious", f"{found} Here a costlier tool gains more than it costs."
 
 
 def _mark_decision(answer: object, key: Key, later: Key) -> None:
@@ -227,48 +120,52 @@ def _mark_decision(answer: object, key: Key, later: Key) -> None:
         raise Wrong(*_objection(choice, key))
 
 
-@lru_cache(maxsize=1)
-def _facts(key: Key, later: Key) -> Facts:
-    """What a memo is marked against. It may cite either period.
-
-    The decoy isn't listed as one: exercise 12.3 marks that, without having to read a sentence's meaning.
-    """
-    failed, decoys, decision = (key.findings[name].accepted for name in ("failed", "decoy", "decision"))
-    columns = [column_topic(name, (key, later)) for name in REGION_FEATURES]
-    groups = [group_topic(name, (key, later), closely=name in failed) for name in key.groups.index]
-    needed = [column for column in columns if column.name not in decoys and column.figures[0] > 0.3]
-    return Facts(
-        model=[key.wapes["model"], later.wapes["model"]],
-        baseline=[key.wapes["average"], later.wapes["average"]],
-        figures=[*UPKEEP.values(), *(p.wapes[tool] + UPKEEP[tool] for p in (key, later) for tool in UPKEEP)],
-        also=overall_figures((key, later), failed[0]),
-        failed=[group for group in groups if group.name in failed],
-        groups=[group for group in groups if group.name not in failed],
-        relied_on=needed,
-        others=[
-            Topic("rule", ["spreadsheet"], [key.wapes["rule"], later.wapes["rule"]]),
-            *(column for column in columns if column not in needed),
-        ],
-        choices=decision,
-        why_not={choice: _objection(choice, key)[1] for choice in DECISIONS},
+def _mark_memo_figures(memo: object, key: Key, later: Key) -> None:
+    memo_marks.mark_wapes(
+        memo,
+        key.rows,
+        "the validation weeks",
+        other_rows={"the test weeks": later.rows, "the training weeks": key.train},
+        other_tools={"the rule": "rule"},
+        groups=("store", "product"),
+        tolerance=0.5,
     )
 
 
-def _mark_memo_figures(memo: object, key: Key, later: Key) -> None:
-    mark_claims(readable(memo), _facts(key, later))
-
-
 def _mark_memo_findings(memo: object, key: Key, later: Key) -> None:
-    facts = _facts(key, later)
-    mark_decision(memo, facts)
-    try:
-        if among(facts.groups, readable(memo).failure):  # else it names the failed group, and no other
-            mark_failure(memo, facts)
-    except Wrong as wrong:  # its own message has lesson 10's meaning of "failed"
-        raise Wrong(
-            wrong.diagnosis, "`failure` doesn't single out the group furthest above its floor."
-        ) from None
-    mark_reliance(memo, facts)
+    _mark_decision(memo_marks.begun(memo).chosen, key, later)
+    _mark_failed(memo_marks.named_group(memo, STORES + PRODUCTS), key, later)
+    decoy = {key.findings["decoy"].best: "It moves with sales, but shuffling it costs almost nothing."}
+    # The fourth column's cost can be small, and another learner's shuffles would put the fifth above it.
+    memo_marks.mark_reliance(
+        memo, key.importance, needed=min(0.3, key.importance.nlargest(5).min()), decoys=decoy
+    )
+
+
+def _mark_alarm(memo: object, key: Key, later: Key) -> str:
+    failed = key.findings["failed"].best
+    per = "store" if failed in STORES else "product"
+    return memo_marks.mark_alarm(memo, pd.concat([key.rows, later.rows]), failed, per=per)
+
+
+def _mark_replies(answer: object, key: Key, later: Key) -> None:
+    replies, requests = read_replies(answer), requests_of(key.rows)
+    if set(replies) != set(requests.index):
+        raise Wrong("other-stores", "These aren't the three stores that asked. Did you change your ID?")
+    for store, request in requests.iterrows():
+        if (reply := replies[str(store)]) == request["reply"]:
+            continue
+        found = "would lose {benefit:.1f} points ({benefit_low:.1f} to {benefit_high:.1f}) and save {saving}."
+        found = f"{store} {found.format_map(request)}"
+        if request["reply"] == REPLIES[2]:
+            raise Wrong(
+                "too-sure", f"{found} The saving is inside the interval, so these weeks can't decide."
+            )
+        if reply == REPLIES[2]:
+            raise Wrong(
+                "too-unsure", f"{found} The saving is outside the interval, so these weeks do decide."
+            )
+        raise Wrong("wrong-way", f"{found} Switch only when the saving is the larger.")
 
 
 MARKED = {
@@ -280,6 +177,8 @@ MARKED = {
     "12.7": _mark_decision,
     "12.8": _mark_memo_figures,
     "12.9": _mark_memo_findings,
+    "12.10": _mark_alarm,
+    "12.11": _mark_replies,
 }
 
 
@@ -290,7 +189,8 @@ def mark(id: str, answer: object, student_id: object, term: str = "") -> None:
         raise NotStarted(
             "There is no student ID in exercise 12.1, so there is no region to mark this against."
         )
-    if term and read_id(student_id) == EXAMPLE_ID:
+    autograding = os.environ.get("NBGRADER_EXECUTION") == "autograde" and not os.environ.get(MARK_EXAMPLE)
+    if (term or autograding) and read_id(student_id) == EXAMPLE_ID:
         raise Wrong("example-id", "The worked example's ID earns no marks in a class. Use your own.")
     MARKED[id](answer, *keys(read_id(student_id), term))
 
@@ -303,7 +203,7 @@ def print_key(student_id: object, term: str = "") -> None:
     key, _ = keys(name, term)
     right = {finding: " or ".join(found.accepted) for finding, found in key.findings.items()}
     group = key.groups.loc[key.findings["failed"].best]
-    needed = key.importance["importance"][REGION_FEATURES].nlargest(3)
+    needed = key.importance.nlargest(4)
     figures = "model {wape:.0f}, average {baseline_wape:.0f}, floor {floor:.0f}, bias {bias:+.0f}"
     lines = {
         "WAPE": ", ".join(f"{tool} {figure:.1f}" for tool, figure in key.wapes.items()),
@@ -314,35 +214,49 @@ def print_key(student_id: object, term: str = "") -> None:
         "Failed group": f"{right['failed']} ({figures.format_map(group)})",
         "Cause": right["cause"],
         "Decision": right["decision"],
+        "Managers": ", ".join(f"{store} {reply}" for store, reply in requests_of(key.rows)["reply"].items()),
     }
     print(f"Key for student ID {name}", *(f"  {label:<14}{text}" for label, text in lines.items()), sep="\n")
 
 
-def print_unconfirmed(memo: object, student_id: object, term: str = "") -> None:
-    """Print the memo's figures that the key couldn't match, for a person to judge."""
+def show_memo(memo: object, student_id: object, term: str = "") -> None:
+    """Display the memo for whoever marks it: its facts beside the region's own, and its prose."""
     if not (isinstance(memo, Memo) and (name := read_id(student_id))):
         return
-    if figures := unconfirmed(memo, _facts(*keys(name, term))):
-        print("Unconfirmed figures. They may be true; a false one counts against reasoning.")
-        print(
-            *(textwrap.fill(line, 90, initial_indent="  ", subsequent_indent="    ") for line in figures),
-            sep="\n",
-        )
+    key, later = keys(name, term)
+    truth = {
+        "choice": " or ".join(Memo.choices[choice] for choice in key.findings["decision"].accepted),
+        "model_wape": key.wapes["model"],
+        "baseline_wape": key.wapes["average"],
+        "relies_on": list(key.importance.nlargest(4).index),
+        "fails_at": key.findings["failed"].accepted,
+    }
+    with suppress(ForAPerson, NotStarted):
+        try:
+            truth["alarm"] = _mark_alarm(memo, key, later).removesuffix(memo_marks.UNREAD)
+        except Wrong as wrong:
+            truth["alarm"] = wrong.message
+    review(memo, truth)
+
+
+print_unconfirmed = show_memo  # as the hidden tests of a classroom's older master name it
 
 
 def show_verdict(student_id: str, answers: Mapping[str, object]) -> None:
-    """Tell a learner which of their answers are right, why the others aren't, and then the key."""
+    """Tell a learner which of their answers are right and why the others aren't. Then show what a marker sees."""
     lines = []
     for id, answer in answers.items():
         try:
             mark(id, answer, student_id)
             lines.append(f"- ✓ **{id} {find(id).title}.** Right.")
-        except Wrong as wrong:
-            lines.append(f"- ✗ **{id} {find(id).title}.** {wrong.message}")
+        except (Wrong, ForAPerson) as verdict:
+            lines.append(
+                f"- {'✗' if isinstance(verdict, Wrong) else '?'} **{id} {find(id).title}.** {verdict.message}"
+            )
     right = sum("✓" in line[:3] for line in lines)
     say(
-        f"**{right} of {len(lines)} right.** For a fresh case, add a number to your ID.\n\n"
+        f"**{right} of {len(lines)} right.** For a new region, add a number to your ID.\n\n"
         + "\n".join(lines)
     )
     print_key(student_id)
-    print_unconfirmed(answers["12.8"], student_id)
+    show_memo(answers["12.8"], student_id)

@@ -10,6 +10,7 @@ import pandas as pd
 from sklearn.ensemble import HistGradientBoostingRegressor
 
 from helpers.algorithms import make_boosting
+from helpers.arguments import require_choice
 from helpers.history import add_history
 from helpers.student_id import EXAMPLE_ID, read_id, tidy
 
@@ -70,6 +71,12 @@ def load_region(student_id: str | int, term: str = "") -> pd.DataFrame:
         recorded.ravel(), ["date", "store", "product", "units", "split", *REGION_FEATURES, *DIARY]
     ]
     return rows.astype(dict.fromkeys(REGION_FEATURES, float)).reset_index(drop=True)
+
+
+def rows_of(group: str, rows: pd.DataFrame) -> pd.DataFrame:
+    """The rows of one store or one product."""
+    require_choice(group, STORES + PRODUCTS, "store or product")
+    return rows[rows["store" if group in STORES else "product"] == group]
 
 
 def fit_boosting(train: pd.DataFrame) -> HistGradientBoostingRegressor:

@@ -1,209 +1,261 @@
+"""The memo: facts as they are typed, the marks that look at them, and the page."""
+
 import base64
+import random
 import re
 import shutil
-import tomllib
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from html.parser import HTMLParser
-from pathlib import Path
+from typing import Any, ClassVar
 
+import numpy as np
 import pandas as pd
 import pytest
 
 from helpers import chart
-from helpers.exercises.authoring import NotStarted, Wrong
-from helpers.exercises.checking import judge
+from helpers.exercises import memo_marks as marks
+from helpers.exercises.feedback import Feedback, Wrong
 from helpers.exercises.memo import (
     PARTS,
-    Facts,
+    Alarm,
+    BaseMemo,
     Memo,
-    Topic,
+    as_number,
     export_memo,
-    mark_decision,
-    mark_failure,
-    mark_figures,
-    mark_parts,
-    mark_trigger,
+    fact,
     memo_html,
-    scores,
+    review,
 )
-from helpers.exercises.memo.document import MOST_WORDS
-from helpers.exercises.memo.evidence import gather_evidence
-from helpers.exercises.memo.tomas import tomas_facts
+from helpers.exercises.memo.page import lines_too_many
 from helpers.setting import UNATTENDED
-from tests.answers.lesson_10 import LOSSES, MARKS, MEMOS
 
-PLAIN = MEMOS["plain"]
-CASE = Facts(model=[23.6], baseline=[34.0], failed=[Topic("Store 1", figures=[45.0, 40.0])], choices=["rule"])
+KIOSK = "Alvora Station kiosk"
+# Each store's weekly misses with the model, per 100 sold. The average misses by 30, or by 70 in Tiny Town.
+MISSES = {
+    KIOSK: [40, 40, 40, 40, 40, 40],
+    "Alvora Central": [10, 30, 30, 30, 10, 10],
+    "Bréa Central": [35, 35, 10, 35, 10, 10],
+    "Tiny Town": [-60] * 6,
+}
+ROWS = pd.DataFrame(
+    {
+        "store": store,
+        "date": pd.Timestamp("2026-01-05") + pd.Timedelta(days=day),
+        "forecast": 100 + weeks[day // 7],
+    }
+    for store, weeks in MISSES.items()
+    for day in range(42)
+).assign(units=100, product="tea", avg_last_28=lambda rows: np.where(rows["store"] == "Tiny Town", 170, 130))
+IMPORTANCE = pd.Series({"avg_last_28": 6, "discount": 5, "lag_7": 2, "lag_14": 1, "rain": 0.1, "key": 0.2})
+PROSE = dict.fromkeys(PARTS, "We order from the model.")
+SOUND = Memo(
+    choice="mix",
+    model_wape=35.6,
+    baseline_wape=40,
+    relies_on=["avg_last_28", "discount"],
+    fails_at=KIOSK,
+    alarm=Alarm(measure="benefit", per="store", line=0, weeks=3),
+    **PROSE,
+)
+MARKS = {
+    "parts": marks.mark_parts,
+    "wapes": lambda memo: marks.mark_wapes(
+        memo, ROWS, "these weeks", other_rows={"the first week": ROWS[ROWS["date"] < "2026-01-12"]}
+    ),
+    "reliance": lambda memo: marks.mark_reliance(
+        memo, IMPORTANCE, needed=1, decoys={"key": "It is arbitrary."}
+    ),
+    "failure": lambda memo: marks.mark_failure(memo, ROWS, KIOSK),
+    "alarm": lambda memo: marks.mark_alarm(memo, ROWS, KIOSK),
+    "choice": lambda memo: marks.mark_choice(memo, ["mix", "model"]),
+}
 
 
-def diagnosis(mark, *arguments):
-    try:
-        mark(*arguments)
-    except Wrong as wrong:
-        return wrong.diagnosis
-    return None
-
-
-@pytest.mark.parametrize("name", MEMOS)
-def test_a_memo_loses_the_marks_for_its_own_faults_and_no_others(name):
-    found = {mark: diagnosis(judge, exercise, MEMOS[name]) for mark, exercise in MARKS.items()}
-    assert {mark: fault for mark, fault in found.items() if fault} == LOSSES[name]
-
-
-def lost_with(kind):
-    """Each sample part, with the marks that the plain memo loses when it takes that part."""
-    samples = tomllib.loads((Path(__file__).parent / "answers/memo_parts.toml").read_text(encoding="utf-8"))
-    for part, texts in samples[kind].items():
-        for text in texts:
-            memo = replace(PLAIN, **{part: text})
-            yield part, text, [mark for mark, exercise in MARKS.items() if diagnosis(judge, exercise, memo)]
-
-
-def test_awkward_but_honest_wording_loses_nothing():
-    assert [(text, lost) for _, text, lost in lost_with("honest") if lost] == []
-
-
-def test_a_faulty_part_loses_one_mark():
-    for part, text, lost in lost_with("faulty"):
-        assert lost == ["figures" if part in ("evidence", "failure") else part], text
-
-
-def citing(words):
-    return Memo(evidence=f"The baseline is out by 34%. With the model the error is {words}.")
+def losses(memo):
+    """Each mark that the memo doesn't earn, and why."""
+    lost = {}
+    for name, mark in MARKS.items():
+        try:
+            assert "No program has read your prose" in mark(memo)
+        except Feedback as verdict:
+            lost[name] = verdict.diagnosis if isinstance(verdict, Wrong) else type(verdict).__name__
+    return lost
 
 
 @pytest.mark.parametrize(
-    "words",
+    "prose",
     [
-        "24%",
-        "23.6 %",
-        "23.6\xa0%",
-        "23,6%",
-        "0.24",
-        ".236",
-        "about 24",
-        "24 per cent",
-        "~24",
-        "twenty-four percent",
-        "roughly 25%",
-        "under 25%",
-        "over 20%",
-        "24 in every 100",
-        "**24%**",
-        "２４％",
-        "a quarter of sales",
+        "Scrap the model. It works best at the kiosk.",
+        "Usemos el modelo.",
+        "モデルを使う。",
+        "None",
+        "kiosk 24 35 wape",
     ],
 )
-def test_a_figure_may_be_written_as_people_write_it(words):
-    assert diagnosis(mark_figures, citing(words), CASE) is None
+def test_no_wording_changes_a_mark(prose):
+    assert losses(replace(SOUND, **dict.fromkeys(PARTS, prose))) == {}
 
 
 @pytest.mark.parametrize(
-    "words",
-    [
-        "26%",
-        "22.4%",
-        "0.24%",
-        "0.42",
-        "about 20",
-        "under 20%",
-        "over 40%",
-        "2.4%",
-        "240%",
-        "nineteen percent",
-    ],
+    ("name", "spellings"),
+    {
+        "model_wape": [
+            36,
+            35.625,
+            "35.6%",
+            " 35,6 % ",
+            "３５.６％",
+            "about 36",
+            np.float32(35.6),
+            np.array(35.6),
+            pd.Series([35.6]),
+        ],
+        "relies_on": [
+            "Avg last 28",
+            "discounts and lag_7",
+            "lag_7 + lag_14",
+            {"DISCOUNT"},
+            pd.Index(["lag_7"]),
+            "`discount`.",
+        ],
+        "fails_at": [
+            "kiosk",
+            "The KIOSK.",
+            "alvora station",
+            "store = Alvora Station kiosk",
+            [KIOSK],
+            "Station, the kiosk",
+        ],
+        "alarm": [Alarm("Benefit", "Stores", "0", "3 weeks"), Alarm("benefit", "store", -5.0, np.int64(1))],
+        "choice": ["Mix", "\n  mix\n", "the model with a fallback", "Use the model"],
+    }.items(),
 )
-def test_a_wrong_figure_is_wrong_however_it_is_written(words):
-    assert diagnosis(mark_figures, citing(words), CASE) == "wrong-figure"
+def test_a_fact_is_taken_as_people_type_it(name, spellings):
+    for typed in spellings:
+        assert losses(replace(SOUND, **{name: typed})) == {}, typed
 
 
 @pytest.mark.parametrize(
-    "aside",
+    ("change", "mark", "diagnosis"),
     [
-        "The model covers 20 stores and 50 products, 19 of the 20 with success.",
-        "We scored the model in weeks 16 to 25, from 2025-06-02 to 10/08/2025.",
-        "The model saves €42,000, or $45, on 66,360 rows.",
-        "The model's 95% interval excludes zero, even under a 40% discount.",
-        "The model helps in 95% of stores, as lesson 17 and figure 12 show.",
-        "Its error is 1.9 times that of lag_14, at 2 to 50 units a day.",
-        "If the error passes 50% we stop.",
+        ({"model_wape": 40, "baseline_wape": 35.6}, "wapes", "swapped"),
+        ({"model_wape": 36.25}, "wapes", "wrong-weeks"),
+        ({"model_wape": 60, "baseline_wape": 70}, "wapes", "another-group"),
+        ({"model_wape": 40}, "wapes", "another-tool"),
+        ({"model_wape": 0.356}, "wapes", "fraction"),
+        ({"model_wape": 35.3}, "wapes", "wrong-figure"),
+        ({"baseline_wape": 41}, "wapes", "wrong-figure"),
+        ({"model_wape": ...}, "wapes", "missing-fact"),
+        *(
+            ({"model_wape": typed}, "wapes", "unreadable")
+            for typed in ("low", np.nan, [35.6, 40], "35-36", True, len)
+        ),
+        ({"relies_on": ["discount", "key"]}, "reliance", "decoy"),
+        ({"relies_on": ["discount", "rain"]}, "reliance", "not-relied-on"),
+        ({"relies_on": list(IMPORTANCE.index)}, "reliance", "every-column"),
+        ({"relies_on": "recent sales"}, "reliance", "unknown-name"),
+        ({"relies_on": "lag"}, "reliance", "unknown-name"),
+        ({"fails_at": "Tiny Town"}, "failure", "hardest"),
+        ({"fails_at": "brea"}, "failure", "wrong-group"),
+        ({"fails_at": list(MISSES)}, "failure", "every-group"),
+        *(
+            ({"fails_at": typed}, "failure", "unknown-name")
+            for typed in ("Alvora", "not the kiosk", "the store")
+        ),
+        ({"alarm": Alarm("benefit", "chain", 5, 1)}, "alarm", "wrong-level"),
+        ({"alarm": Alarm("wape", "store", 50, 2)}, "alarm", "misses"),
+        ({"alarm": Alarm("wape", "store", 30, 1)}, "alarm", "fires-everywhere"),
+        *(
+            ({"alarm": Alarm("benefit", "store", 0, weeks)}, "alarm", "unreadable")
+            for weeks in (0, 1.5, "some", ...)
+        ),
+        ({"alarm": Alarm("error", "store", 0, 3)}, "alarm", "unreadable"),
+        ({"alarm": "three bad weeks"}, "alarm", "unreadable"),
+        ({"choice": "llm"}, "choice", "against-evidence"),
+        ({"choice": "model or rule"}, "choice", "no-choice"),
+        ({"owner": " ? "}, "parts", "missing-part"),
+        ({"evidence": "word " * 500}, "parts", "too-long"),
+        ({"evidence": "- short\n" * 60}, "parts", "too-long"),
+        ({"evidence": "字" * 3000}, "parts", "too-long"),
     ],
 )
-def test_counts_dates_prices_and_thresholds_are_not_results(aside):
-    assert diagnosis(mark_figures, replace(citing("24%"), decision=aside), CASE) is None
+def test_a_fault_is_named_and_loses_only_its_own_mark(change, mark, diagnosis):
+    faulty = replace(SOUND, **change)
+    assert losses(faulty) == {mark: diagnosis}
+    assert "Recommendation" in memo_html(faulty)
 
 
-def test_a_wrong_figure_is_shown_with_its_part_and_sentence():
-    with pytest.raises(Wrong, match=r"In `failure`, 60 doesn't agree.*In kiosk the model make 60 %"):
-        judge("10.4", MEMOS["wrong_kiosk_figure"])
+def test_only_a_form_without_facts_goes_to_a_person():
+    by_facts = ["wapes", "reliance", "failure", "alarm"]
+    assert losses(Memo(choice="mix", **PROSE)) == dict.fromkeys(by_facts, "ForAPerson")
+    for blank in ..., None, "", [...], "\n ...  # your answer goes here\n", Alarm(..., ..., ..., ...):
+        unfilled = dict.fromkeys(SOUND.facts, blank)
+        assert losses(Memo(choice="mix", **PROSE, **unfilled)) == dict.fromkeys(by_facts, "NotStarted")
+        assert losses(Memo(choice=..., title="", **unfilled)) == dict.fromkeys(MARKS, "NotStarted")
+    assert losses(Memo()) == dict.fromkeys(MARKS, "NotStarted")
+    assert "ForAPerson" not in losses(Memo(model_wape=36, **PROSE)).values()
 
 
-def test_a_figure_that_may_be_about_something_else_is_listed_and_costs_nothing():
-    memo = replace(PLAIN, failure="The kiosk loses. On Saturdays its WAPE is 70%.")
-    assert "Unconfirmed" in judge("10.4", memo) and "70 in" in judge("10.4", memo)
-    assert "Unconfirmed" not in judge("10.4", PLAIN)
-
-
-def test_the_rule_is_allowed_and_told_what_counts_against_it():
-    assert "needs a good argument" in judge("10.8", MEMOS["argues_for_the_rule"])
-
-
-def test_a_cause_gets_a_comment_and_a_denial_of_one_does_not():
-    assert "reads as a cause" in judge("10.5", MEMOS["claims_a_cause"])
-    assert [name for name in MEMOS if not LOSSES[name] and "cause" in judge("10.5", MEMOS[name])] == [
-        "claims_a_cause"
-    ]
-
-
-def test_the_marks_follow_the_facts_that_they_are_given():
-    assert diagnosis(mark_decision, PLAIN, CASE) == "against-evidence"
-    assert diagnosis(mark_decision, replace(PLAIN, choice="rule"), CASE) is None
-    assert diagnosis(mark_failure, PLAIN, CASE) == "no-group"
-    assert diagnosis(mark_failure, Memo(failure="It fails store 12."), CASE) == "no-group"
-    assert diagnosis(mark_failure, Memo(failure="It fails STORE_1's staff."), CASE) is None
-    sound = replace(CASE, failed=[])
-    assert diagnosis(mark_failure, Memo(failure="No group loses to the baseline."), sound) is None
-    assert diagnosis(mark_failure, Memo(failure="It fails store 1."), sound) == "wrong-group"
-
-
-def test_scores_are_both_errors_their_gap_and_both_biases():
-    rows = pd.DataFrame({"units": [10, 10], "forecast": [12, 10], "avg_last_28": [6, 10]})
-    assert scores(rows) == pytest.approx([10, 20, 10, 50, 10, -20])
-
-
-def test_the_facts_bear_out_the_decisions_that_lesson_10_allows():
-    rows, _ = gather_evidence()
-    assert [group.name for group in tomas_facts().failed] == ["Alvora Station kiosk"]
-    for _, period in rows.groupby("split"):
-        mended, model, rule, average = (
-            scores(period, forecast=name)[0] for name in ("mended", "forecast", "rule", "avg_last_28")
-        )
-        assert mended < model < rule - 2 < average - 5
-
-
-def test_a_learner_who_changes_the_evidence_does_not_change_the_marking():
-    rows, _ = gather_evidence()
-    rows["forecast"] = 0.0
-    assert gather_evidence()[0]["forecast"].min() > 0
-
-
-def test_the_cell_as_handed_out_is_not_started():
-    blank = Memo(**dict.fromkeys(PARTS, "\n    ...  # your answer goes here\n"), choice=...)
-    with pytest.raises(NotStarted):
-        mark_trigger(blank)
+def test_a_form_without_facts_is_held_to_its_words_and_not_to_its_lines():
+    assert "parts" not in losses(Memo(**PROSE | {"evidence": "- short\n" * 60}))
 
 
 def test_what_is_not_a_memo_is_told_so():
-    assert diagnosis(mark_parts, "Dear team") == "not-a-memo"
-    assert diagnosis(mark_trigger, replace(PLAIN, evidence="1, " * 100_000)) == "too-long"
+    assert losses("Dear team") == dict.fromkeys(MARKS, "not-a-memo")
     with pytest.raises(TypeError, match="`evidence` is text"):
         Memo(evidence=24.0)
 
 
-def test_a_short_memo_needs_only_its_own_parts():
-    short = Memo(decision=PLAIN.decision, evidence=PLAIN.evidence)
-    assert diagnosis(mark_parts, short, ["decision", "evidence"]) is None
-    assert diagnosis(mark_parts, short) == "missing-part"
+@pytest.mark.parametrize(
+    ("alarm", "weeks"),
+    [
+        (
+            Alarm("benefit", "store", 0, 2),
+            {KIOSK: [2, 3, 4, 5, 6], "Bréa Central": [2]},
+        ),  # on the line isn't past it
+        (Alarm("wape", "store", 35, 5), {KIOSK: [5, 6], "Tiny Town": [5, 6]}),
+        (Alarm("bias", "store", -40, 6), {"Tiny Town": [6]}),
+        (Alarm("wape", "chain", 40, 1), {"the chain": [2, 4]}),
+        (Alarm("benefit", "product", 0, 7), {}),
+    ],
+    ids=str,
+)
+def test_an_alarm_fires_in_each_week_that_ends_a_run_past_its_line(alarm, weeks):
+    fired = alarm.trial(ROWS.sample(frac=1, random_state=0))
+    assert {group: list(fired.index[fired[group]]) for group in fired if fired[group].any()} == weeks
+
+
+def test_the_alarms_mark_says_when_where_and_how_often_falsely():
+    said = MARKS["alarm"](replace(SOUND, alarm=Alarm("benefit", "store", 0, 2)))
+    assert f"{KIOSK} (5 weeks, first in week 2)" in said and "False alarms: 1, in 1 of the 3 other" in said
+
+
+def test_prose_quotes_facts_and_keeps_other_braces():
+    text = "{model_wape}/{ baseline_wape } {relies_on} {fails_at} {x} {} {0} {title} {model_wape.real} {{a"
+    memo = replace(SOUND, evidence=text, fails_at=...)
+    assert memo.printed("evidence") == "35.6/40 avg_last_28, discount " + text[text.index("{fails_at}") :]
+
+
+def test_a_lesson_can_add_facts_and_choices_of_its_own(capsys):
+    @dataclass(frozen=True, kw_only=True)
+    class Loans(BaseMemo):
+        choices: ClassVar = {"stop": "Do not build it"}
+        cost: Any = fact("Cost", as_number, " euros")
+
+    memo = Loans(choice="Stop", cost="€1,500", decision="It costs {cost}.")
+    assert marks.given(memo, "cost") == [1500] and marks.mark_choice(memo, ["stop"])
+    assert replace(memo, choice="mix").chosen is None
+    assert all(text in memo_html(memo) for text in ("1,500 euros", "It costs 1,500.", "Do not build it"))
+    review(memo, {"cost": 900.0})
+    assert "Cost: 1,500 euros (true: 900" in capsys.readouterr().out
+
+
+def test_a_learner_sees_the_true_values_only_once_they_give_nothing_away(capsys, monkeypatch):
+    monkeypatch.setattr(marks, "judge", lambda id, memo: MARKS[id](memo))
+    for fails_at, shown in ("Tiny Town", False), ("kiosk", True):
+        marks.self_check(replace(SOUND, fails_at=fails_at), {"fails_at": KIOSK}, "failure")
+        said = capsys.readouterr().out
+        assert (KIOSK in said) == shown and "No program has read this prose" in said
 
 
 def tags_in(page):
@@ -219,58 +271,94 @@ def a_figure():
     return axes
 
 
-def test_what_a_learner_writes_stays_text():
+def test_what_a_learner_writes_stays_text(monkeypatch):
     markup = '"></title><script>alert(1)</script> <img src=x> {{ 7 * 7 }} & 3 < 4'
-    page = memo_html(
-        Memo(**dict.fromkeys([*PARTS, "author", "choice"], markup)), figure=a_figure(), alt=markup
-    )
-    tags = tags_in(page)
-    assert "script" not in dict(tags)
-    assert [attributes["alt"] for tag, attributes in tags if tag == "img"] == [markup]
-    assert page.count("{{ 7 * 7 }} &amp; 3 &lt; 4") == len(PARTS) + 4
+    memo = Memo(**dict.fromkeys([*PARTS, "author", "choice", "notes", *SOUND.facts], markup))
+    shown = [memo._repr_mimebundle_()]
+    monkeypatch.setattr("helpers.exercises.memo.page.display", lambda bundle, raw: shown.append(bundle))
+    review(memo, {"fails_at": markup})
+    page = memo_html(memo, figure=a_figure(), alt=markup)
+    assert [attributes["alt"] for tag, attributes in tags_in(page) if tag == "img"] == [markup]
+    for html in page, *(bundle["text/html"] for bundle in shown):
+        assert "script" not in dict(tags_in(html)) and html.count("{{ 7 * 7 }} &amp; 3 &lt; 4") > len(PARTS)
 
 
-def test_under_its_cell_a_memo_is_text_too_and_shows_the_marker_its_notes():
-    shown = Memo(title="<script>x</script>", notes="My workings.")._repr_mimebundle_()["text/html"]
-    assert "script" not in dict(tags_in(shown)) and "My workings." in shown
-
-
-def test_the_page_is_one_file_with_its_figure_inside(tmp_path, monkeypatch):
+def test_the_page_is_one_file_that_opens_with_the_facts(tmp_path, monkeypatch, capsys):
     monkeypatch.delenv(UNATTENDED, raising=False)
-    export_memo(replace(MEMOS["finance"], notes="My workings."), tmp_path / "memo.html", figure=a_figure())
-    page = (tmp_path / "memo.html").read_text(encoding="utf-8")
+    export_memo(
+        replace(SOUND, evidence="€916", notes="My workings."), tmp_path / "memo.html", figure=a_figure()
+    )
+    page, said = (tmp_path / "memo.html").read_text(encoding="utf-8"), capsys.readouterr().out
     (link,) = [
         value for _, found in tags_in(page) for name, value in found.items() if name in ("src", "href")
     ]
     assert base64.b64decode(link.removeprefix("data:image/png;base64,")).startswith(b"\x89PNG")
-    assert "€916,000" in page and "My workings." not in page
+    assert page.index("35.6%") < page.index("€916") and "My workings." not in page
+    assert "Ctrl+P" in said and "one sheet" not in said
+    export_memo(replace(SOUND, evidence="- short\n" * 37), tmp_path / "memo.html", figure=a_figure())
+    assert "may not fit one sheet" in capsys.readouterr().out
 
 
 def test_exporting_overwrites_neither_a_notebook_nor_a_memo_with_a_blank(tmp_path, monkeypatch):
     monkeypatch.delenv(UNATTENDED, raising=False)
     with pytest.raises(ValueError, match="must end in .html"):
-        export_memo(PLAIN, tmp_path / "10_the_memo.ipynb")
-    export_memo(PLAIN, tmp_path / "memo.html")
+        export_memo(SOUND, tmp_path / "10_the_memo.ipynb")
+    export_memo(SOUND, tmp_path / "memo.html")
     export_memo(Memo(), tmp_path / "memo.html")
-    assert PLAIN.title in (tmp_path / "memo.html").read_text(encoding="utf-8")
+    assert SOUND.title in (tmp_path / "memo.html").read_text(encoding="utf-8")
+
+
+@pytest.fixture(scope="module")
+def tab():
+    from playwright.sync_api import sync_playwright
+
+    quiet = [
+        "--disable-background-networking",
+        "--disable-component-update",
+        "--disable-sync",
+        "--disable-quic",
+    ]
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=quiet).new_page()
+
+
+ENGLISH = (
+    "In ten weeks that played no part in building it, today's average missed by 35 units for every 100 sold."
+)
+STYLES = {
+    "English": ENGLISH,
+    "capitals": ENGLISH.upper(),
+    "bullets": "\n- Order from the model. \n- Watch the kiosk every week.",
+    "paragraphs": f"{ENGLISH} \n\nIt lost in every week.",
+    "German": "Die Nachfrageprognose verbessert Bestellmengen, außer am Bahnhofskiosk, wo Überschüsse entstehen.",
+    "Russian": "Модель ошибается меньше, чем среднее за двадцать восемь дней, но на вокзале заказывает слишком много.",
+}
 
 
 @pytest.mark.extended
-@pytest.mark.parametrize("paper", ["A4", "Letter"])
-def test_the_longest_memo_allowed_prints_on_one_page(paper):
-    from playwright.sync_api import sync_playwright
+@pytest.mark.parametrize("with_figure", [False, True])
+@pytest.mark.parametrize("style", STYLES)
+def test_the_warning_comes_just_before_chromium_needs_a_second_sheet(tab, style, with_figure):
+    figure, choose = a_figure() if with_figure else None, random.Random(0).choice
+    words, lengths = STYLES[style].split(" ") * 100, dict.fromkeys(PARTS[1:], 1)
+    memo = replace(SOUND, author="A. Learner")
 
-    words = (MEMOS["academic"].text.split() * 4)[: MOST_WORDS - 12]
-    parts = {part: " ".join(words[n::8]) for n, part in enumerate(PARTS[1:])}
-    memo = Memo(title=" ".join(words[:12]), author="A. Learner", choice="mix", **parts)
-    assert len(memo.text.split()) == MOST_WORDS
-    with sync_playwright() as playwright:
-        quiet = [
-            "--disable-background-networking",
-            "--disable-component-update",
-            "--disable-sync",
-            "--disable-quic",
-        ]
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=quiet).new_page()
-        page.set_content(memo_html(memo, figure=a_figure()))
-        assert len(re.findall(rb"/Type /Page\b", page.pdf(format=paper))) == 1
+    def sheets(memo):
+        tab.set_content(memo_html(memo, figure=figure))
+        return max(len(re.findall(rb"/Type /Page\b", tab.pdf(format=paper))) for paper in ("A4", "Letter"))
+
+    for too_many, expected in (0, 1), (7, 2):
+        longer = memo
+        while lines_too_many(longer, figure=with_figure) <= too_many:
+            memo, part = longer, choose(PARTS[1:])
+            lengths[part] += 3
+            longer = replace(memo, **{part: " ".join(words[: lengths[part]])})
+        assert sheets(memo) == expected
+
+
+@pytest.mark.extended
+def test_on_a_phone_the_prose_has_the_screens_width(tab):
+    tab.set_viewport_size({"width": 360, "height": 640})
+    tab.set_content(memo_html(replace(SOUND, evidence="x" * 200), figure=a_figure()))
+    assert tab.evaluate("document.documentElement.scrollWidth") == 360
+    assert tab.locator("section p").first.bounding_box()["width"] > 320

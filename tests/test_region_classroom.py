@@ -2,19 +2,18 @@
 
 import subprocess
 import sys
-from dataclasses import asdict
 
 import nbformat
 import pytest
-from helpers.exercises.region_key import keys
 from nbgrader.api import Gradebook
 
-from benchmarks.regions import right_answers
 from course.commands.classroom import change_term, make_classroom
 from course.notebooks.term import id_notes, objection, set_term, term_of
 from course.terminal import Refusal
+from helpers.exercises.region_key import keys
 from helpers.setting import LESSONS, SOLUTIONS
 from tests.grading.classes import autograded, folder_of, grade, grades, printed_by
+from tests.regions import right_answers
 
 STEM = "12_your_own_region"
 NAME = f"{STEM}.ipynb"
@@ -25,6 +24,7 @@ VARIABLES = {
     "12.5": "failed",
     "12.6": "cause",
     "12.7": "decision",
+    "12.11": "replies",
 }
 
 
@@ -40,12 +40,12 @@ def with_id(lesson, typed):
     return lesson
 
 
-def answered(lesson, typed, key):
-    """The lesson with this ID, and the answers that are right for `key`."""
-    answers, cells = right_answers(key), {cell.id: cell for cell in with_id(lesson, repr(typed)).cells}
+def answered(lesson, typed, answers):
+    """The lesson with this ID and these answers."""
+    cells = {cell.id: cell for cell in with_id(lesson, repr(typed)).cells}
     for id, variable in VARIABLES.items():
         cells[f"answer-{id.replace('.', '-')}"].source = f"# Exercise {id}\n{variable} = {answers[id]!r}"
-    cells["manual-12-m"].source = f"# Exercise 12.m\nmemo = Memo(**{asdict(answers['12.8'])!r})"
+    cells["manual-12-m"].source = f"# Exercise 12.m\nmemo = {answers['12.8']!r}"
     return lesson
 
 
@@ -95,7 +95,7 @@ def test_course_grade_marks_each_student_against_their_own_region(tmp_path):
     def released():
         return nbformat.read(classroom / "release" / STEM / NAME, 4)
 
-    ann, other_term = keys("s1", "spring")[0], keys("s3", "")[0]
+    ann, other_term = right_answers("s1", "spring"), right_answers("s3", "")
     reassigned = answered(released(), "s3", other_term)
     reassigned.cells.insert(3, nbformat.v4.new_code_cell('TERM = ""'))
     handed_in = {
@@ -103,7 +103,7 @@ def test_course_grade_marks_each_student_against_their_own_region(tmp_path):
         "bo": answered(released(), " S 1", ann),
         "cy": answered(released(), "s2", ann),
         "di": reassigned,
-        "ed": answered(notebook(LESSONS), "s4", keys("s4", "")[0]),
+        "ed": answered(notebook(LESSONS), "s4", right_answers("s4", "")),
         "flo": notebook(SOLUTIONS, "spring"),
         "gus": released(),
     }
@@ -111,7 +111,7 @@ def test_course_grade_marks_each_student_against_their_own_region(tmp_path):
     summary = grade(folder_of(tmp_path / "class", files), classroom)
     rows = grades(classroom, STEM)
 
-    assert rows["ann"]["auto_score"] == rows["bo"]["auto_score"] == rows["ann"]["auto_max"] == "17"
+    assert rows["ann"]["auto_score"] == rows["bo"]["auto_score"] == rows["ann"]["auto_max"] == "20"
     assert "same student ID as bo" in rows["ann"]["notes"] and "same student ID" in summary
     assert "same student ID as ann" in rows["bo"]["notes"] and "same student ID" not in rows["cy"]["notes"]
     assert float(rows["cy"]["auto_score"]) < 9 and float(rows["di"]["auto_score"]) < 9
@@ -129,12 +129,13 @@ def test_course_grade_marks_each_student_against_their_own_region(tmp_path):
 
 
 @pytest.mark.extended
-@pytest.mark.parametrize(("term", "for_the_solution"), [("", 17), ("spring", 0)])
-def test_stock_nbgrader_gives_the_same_marks_and_shows_the_key(tmp_path, monkeypatch, term, for_the_solution):
+@pytest.mark.parametrize("term", ["", "spring"])
+def test_stock_nbgrader_gives_the_same_marks_and_shows_the_key(tmp_path, monkeypatch, term):
     monkeypatch.delenv("COURSE_UNATTENDED", raising=False)
+    monkeypatch.delenv("COURSE_MARK_EXAMPLE", raising=False)
     make_classroom(tmp_path, [SOLUTIONS / NAME])
     change_term(tmp_path, term)
-    own = answered(notebook(LESSONS, term), "s1", keys("s1", term)[0])
+    own = answered(notebook(LESSONS, term), "s1", right_answers("s1", term))
     handed_in = {"own": own, "solution": notebook(SOLUTIONS, term), "untouched": notebook(LESSONS, term)}
     files = {
         f"{student}/{STEM}/{NAME}": nbformat.writes(work).encode() for student, work in handed_in.items()
@@ -144,7 +145,7 @@ def test_stock_nbgrader_gives_the_same_marks_and_shows_the_key(tmp_path, monkeyp
 
     with Gradebook(f"sqlite:///{tmp_path / 'gradebook.db'}") as gradebook:
         marks = {student: gradebook.find_submission(STEM, student).score for student in handed_in}
-    assert marks == {"own": 17, "solution": for_the_solution, "untouched": 0}
+    assert marks == {"own": 20, "solution": 0, "untouched": 0}
     assert "Key for student ID s1" in printed_by(autograded(tmp_path, "own", STEM))
     untouched = autograded(tmp_path, "untouched", STEM).cells
     assert {out.ename for cell in untouched for out in cell.get("outputs", []) if "ename" in out} == {

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from helpers.exercises.memo import Memo
+from helpers.exercises.memo import PARTS, Alarm, Memo
 from tests.answers import right, wrong
 
 right("12.1")(" S123 4567 ")
@@ -17,7 +17,7 @@ wrong("12.1", "too-long")("s" * 500)
 right("12.2")(pd.Series({"Model": np.float32(20), "Rule": 30, "Average": 40.0}))
 wrong("12.2", "three-tools")([40, 30, 20])
 wrong("12.2", "three-tools")({"average": 40, "model": 20})
-wrong("12.2", "not-a-number")({"average": "40%", "rule": 30, "model": 20})
+right("12.2")({"average": "40%", "rule": 30, "model": 20})
 wrong("12.2", "not-a-number")({"average": 40, "rule": ..., "model": 20})
 wrong("12.2", "not-a-number")({"average": 40, "rule": np.nan, "model": 20})
 wrong("12.2", "fraction")({"average": 0.4, "rule": 0.3, "model": 0.2})
@@ -50,24 +50,33 @@ wrong("12.7", "unknown-name")("llm")
 wrong("12.7", "how-many")(["model", "rule"])
 
 MEMO = Memo(
-    title="Keep the average",
-    choice="nothing",
-    decision="We should build nothing new in this region.",
-    evidence="The model scores 16 and the average 21, which is too small a gain for its upkeep.",
-    reliance="The model leans on avg_last_28.",
-    failure="Milk is forecast badly, and its buyers find empty shelves.",
-    rejected="The rule gains almost nothing.",
-    fallback="Managers can still change an order by hand.",
-    owner="The regional planner.",
-    trigger="If the average's WAPE is above 30% for three weeks, we look again.",
+    choice="Build nothing",
+    model_wape="16,2%",
+    baseline_wape=21,
+    relies_on="avg_last_28 and On offer",
+    fails_at="product = Milk",
+    alarm=Alarm("WAPE", "products", "30%", 3),
+    **dict.fromkeys(PARTS, "Eine kurze Antwort."),
 )
 right("12.8")(MEMO)
 wrong("12.8", "missing-part")(replace(MEMO, fallback=""))
-wrong("12.8", "no-measure")(replace(MEMO, trigger="We will keep an eye on things."))
+wrong("12.8", "missing-fact")(replace(MEMO, baseline_wape=...))
+wrong("12.8", "unreadable")(replace(MEMO, model_wape="low"))
+wrong("12.8", "fraction")(replace(MEMO, model_wape=0.16))
 
 right("12.9")(MEMO)
 wrong("12.9", "no-choice")(replace(MEMO, choice=""))
-wrong("12.9", "no-group")(replace(MEMO, failure="One of the products is forecast badly."))
-wrong("12.9", "no-column")(replace(MEMO, reliance="The model leans on what sold before."))
-wrong("12.9", "no-column")(replace(MEMO, reliance="It leans on what sold before, and not on app_views."))
-right("12.9")(replace(MEMO, reliance="It leans on what sold in the last four weeks."))
+wrong("12.9", "against-evidence")(replace(MEMO, choice="llm"))
+wrong("12.9", "unknown-name")(replace(MEMO, fails_at="the kiosk"))
+wrong("12.9", "every-group")(replace(MEMO, fails_at=["Elm", "milk"]))
+wrong("12.9", "every-column")(replace(MEMO, relies_on="avg_last_28, lag_7, on_offer, searches, app_views"))
+
+right("12.10")(MEMO)
+wrong("12.10", "unreadable")(replace(MEMO, alarm="when it gets worse"))
+wrong("12.10", "unreadable")(replace(MEMO, alarm=Alarm("wape", "store", ..., 3)))
+wrong("12.10", "not-a-memo")(MEMO.alarm)
+
+right("12.11")({"elm": "Keep", "Oak": "too close", "Maple": "switch."})
+wrong("12.11", "three-stores")(["keep", "keep", "switch"])
+wrong("12.11", "three-stores")({"Elm": "keep", "elm": "switch", "Oak": "keep"})
+wrong("12.11", "unknown-name")({"Elm": "yes", "Oak": "keep", "Maple": "keep"})

@@ -1,10 +1,12 @@
 """A memo's facts, read as people type them."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import field
 from enum import Enum
 from typing import Any
+
+import numpy as np
 
 from helpers.files.typed_numbers import read_number
 
@@ -31,7 +33,7 @@ def is_unfilled(typed: object) -> bool:
 
 def as_text(typed: object) -> str:
     """Text without its indentation, or the lines that the form came with. A list is joined by commas."""
-    if isinstance(typed, Iterable) and not isinstance(typed, str):
+    if np.iterable(typed) and not isinstance(typed, str):
         return ", ".join(as_text(item) for item in typed if not is_unfilled(item))
     return "\n".join(_SCAFFOLD.sub("", line.strip()) for line in str(typed).splitlines()).strip()
 

@@ -351,7 +351,7 @@ def test_the_warning_comes_just_before_chromium_needs_a_second_sheet(tab, style,
         longer = memo
         while lines_too_many(longer, figure=with_figure) <= too_many:
             memo, part = longer, choose(PARTS[1:])
-            lengths[part] += 3
+            lengths[part] += 5
             longer = replace(memo, **{part: " ".join(words[: lengths[part]])})
         assert sheets(memo) == expected
 

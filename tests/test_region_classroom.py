@@ -10,7 +10,7 @@ from nbgrader.api import Gradebook
 from course.commands.classroom import change_term, make_classroom
 from course.notebooks.term import id_notes, objection, set_term, term_of
 from course.terminal import Refusal
-from helpers.exercises.region_key import keys
+from helpers.exercises.findings_key import keys
 from helpers.setting import LESSONS, SOLUTIONS
 from tests.grading.classes import autograded, folder_of, grade, grades, printed_by
 from tests.regions import right_answers

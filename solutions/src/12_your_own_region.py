@@ -88,7 +88,7 @@ check("12.1", STUDENT_ID)
 
 # %% role="figure"
 axes = chart(
-    "An invented region, where the model has the lowest WAPE and the highest total",
+    "An invented region: the lowest WAPE has the highest total",
     x="WAPE points",
     size=(7.5, 2.6),
 )

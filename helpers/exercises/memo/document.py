@@ -95,9 +95,12 @@ class BaseMemo:
 
     def printed(self, part: str) -> str:
         """A part with the facts that it quotes, such as `{model_wape}`, filled in. Other braces stay."""
-        known = {name: in_words(value) for name, value in self.facts.items() if value is not None}
-        known |= {"choice": self.choice} if self.choice else {}
-        return re.sub(r"\{ *(\w+) *\}", lambda quote: known.get(quote[1], quote[0]), getattr(self, part))
+        known = {"choice": self.choice or None, **self.facts}
+
+        def fill(quote: re.Match[str]) -> str:
+            return quote[0] if known.get(quote[1]) is None else in_words(known[quote[1]])
+
+        return re.sub(r"\{ *(\w+) *\}", fill, getattr(self, part))
 
     def paragraphs(self, part: str) -> list[str]:
         """A part's paragraphs and list items. Any other line break is only the editor's wrapping."""

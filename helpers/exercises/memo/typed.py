@@ -46,6 +46,8 @@ def as_names(typed: object) -> tuple[str, ...]:
 
 def as_number(typed: object) -> float:
     """A number, from 24, "23.9%", "23,9" or "1,500"."""
+    if isinstance(typed, float) and np.isfinite(typed):
+        return float(typed)
     number = read_number(_UNITS.sub("", as_text(typed)))
     if number is None:
         raise ValueError("Give one number, such as 12.5.")

@@ -68,20 +68,6 @@ def three_tools(answer: object, rng: np.random.Generator) -> str:
     return f"Three WAPEs, in percent. {LATER}"
 
 
-quick_check(
-    "12.a",
-    "The team's standard",
-    right=2,
-    options=[
-        "The average costs nothing to keep, but its total is 40, and another tool's is lower.",
-        "The totals are 40, 31 and 35. The model is the most accurate, but its 6 points over the rule don't "
-        "cover the 10 more that it costs.",
-        "The model has the lowest WAPE, but the team compares totals. Add each tool's upkeep first.",
-        "A fallback is a way to ship the model, so it only comes up if the model's total is lowest.",
-    ],
-)
-
-
 @exercise(
     "12.3",
     "The decoy",
@@ -161,6 +147,20 @@ def failed_group(answer: object, rng: np.random.Generator) -> str:
 )
 def cause(answer: object, rng: np.random.Generator) -> str:
     return f"Your cause is {read_names(answer, CAUSES, 1)[0]}. {LATER}"
+
+
+quick_check(
+    "12.a",
+    "The team's standard",
+    right=2,
+    options=[
+        "The average costs nothing to keep, but its total is 40, and another tool's is lower.",
+        "The totals are 40, 31 and 35. The model is the most accurate, but its 6 points over the rule don't "
+        "cover the 10 more that it costs.",
+        "The model has the lowest WAPE, but the team compares totals. Add each tool's upkeep first.",
+        "A fallback is a way to use the model, so it only comes up if the model's total is lowest.",
+    ],
+)
 
 
 @exercise(

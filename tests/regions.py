@@ -30,14 +30,14 @@ def right_answers(student_id, term=TERM):
     per = "store" if found["failed"] in STORES else "product"
     rows = pd.concat([key.rows, later.rows])
     weekly = by_segment(rows.assign(week=rows["date"].dt.isocalendar().week), [per, "week"])
-    line = weekly.loc[weekly[per] == found["failed"], "wape"].quantile(0.25)
+    line = weekly.loc[weekly[per] == found["failed"], "wape"].rolling(3).min().max() - 1
     memo = Memo(
         choice=found["decision"],
         model_wape=round(key.wapes["model"], 1),
         baseline_wape=round(key.wapes["average"]),
         relies_on=list(key.importance.nlargest(3).index),
         fails_at=found["failed"],
-        alarm=Alarm("wape", per, round(line), 3),
+        alarm=Alarm("wape", per, int(line), 3),
         **dict.fromkeys(PARTS, "Una frase."),
     )
     replies = requests_of(key.rows)["reply"].to_dict()

@@ -111,7 +111,7 @@ def test_wrong_wapes_are_diagnosed():
         "training-weeks": tool_wapes(key.train),
         "test-weeks": later.wapes,
         "with-upkeep": {tool: key.wapes[tool] + cost for tool, cost in UPKEEP.items()},
-        "rule": key.wapes | {"rule": key.wapes["rule"] + 0.6},
+        "rule": key.wapes | {"rule": key.wapes["rule"] - 0.6},
         "other-figures": key_of(CASES["rule"]).wapes,
     }
     assert [diagnosis("12.2", answer, student_id) for answer in answers.values()] == list(answers)
@@ -154,7 +154,7 @@ def test_every_wrong_decision_is_diagnosed(right, told):
 
 def test_each_wrong_reply_to_a_manager_is_diagnosed():
     told = set()
-    for student_id in IDS:
+    for student_id in [*IDS, UNSURE]:
         right = right_answers(student_id)["12.11"]
         for store, request in requests_of(key_of(student_id).rows).iterrows():
             assert request["saving"] > 0

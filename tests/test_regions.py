@@ -23,7 +23,7 @@ from tests.regions import TERM, by_another_route, earned, right_answers, survey
 # Between them, these have every decision and every cause.
 CASES = {"nothing": "s5", "rule": "s1", "model": "s11", "mix": "s6"}
 IDS = list(CASES.values())
-UNSURE = "s5930630"  # its failed group loses with the model, but not clearly
+UNSURE = "s5064029"  # its failed group loses with the model, but not clearly
 
 
 def key_of(student_id):

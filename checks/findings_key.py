@@ -89,7 +89,7 @@ def _measure(model: object, train: pd.DataFrame, rows: pd.DataFrame) -> Key:
         "twins": twins,
         "failed": failed,
         "cause": Finding(_signs(rows_of(failed.best, train), rows_of(failed.best, rows)), 0.25),
-        "decision": _decision(rows, groups),
+        "decision": standard(rows, groups),
     }
     return Key(rows, train, tool_wapes(rows), groups, importance, findings)
 
@@ -99,7 +99,7 @@ def tool_wapes(rows: pd.DataFrame) -> dict[str, float]:
     return {tool: wape(rows["units"], rows[column]) for tool, column in COLUMNS.items()}
 
 
-def _decision(rows: pd.DataFrame, groups: pd.DataFrame) -> Finding:
+def standard(rows: pd.DataFrame, groups: pd.DataFrame) -> Finding:
     """The team's standard, and the other decisions that the weeks' 95% interval can't rule out."""
     total = pd.Series(tool_wapes(rows)) + pd.Series(UPKEEP)
     # Of "model" and "mix", the wrong one trails by the least-helped group's distance from breaking even.

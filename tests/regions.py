@@ -30,7 +30,7 @@ def right_answers(student_id, term=TERM):
     per = "store" if found["failed"] in STORES else "product"
     rows = pd.concat([key.rows, later.rows])
     weekly = by_segment(rows.assign(week=rows["date"].dt.isocalendar().week), [per, "week"])
-    line = weekly.loc[weekly[per] == found["failed"], "wape"].rolling(3).min().max() - 1
+    line = weekly.sort_values("week").loc[weekly[per] == found["failed"], "wape"].rolling(3).min().max() - 1
     memo = Memo(
         choice=found["decision"],
         model_wape=round(key.wapes["model"], 1),

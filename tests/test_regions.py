@@ -8,10 +8,10 @@ import pandas as pd
 import pytest
 
 import helpers.exercises
-from helpers import make_boosting
+from helpers import by_segment, make_boosting
 from helpers.exercises.checking import judge
 from helpers.exercises.feedback import ForAPerson, NotStarted, Wrong
-from helpers.exercises.findings_key import Finding, keys, requests_of, tool_wapes
+from helpers.exercises.findings_key import Finding, keys, requests_of, standard, tool_wapes
 from helpers.exercises.lesson_12 import verdict
 from helpers.exercises.memo import PARTS, Alarm, Memo
 from helpers.exercises.region_key import MARK_EXAMPLE, mark, print_unconfirmed
@@ -23,7 +23,6 @@ from tests.regions import TERM, by_another_route, earned, right_answers, survey
 # Between them, these have every decision and every cause.
 CASES = {"nothing": "s5", "rule": "s1", "model": "s11", "mix": "s6"}
 IDS = list(CASES.values())
-UNSURE = "s5064029"  # its failed group loses with the model, but not clearly
 
 
 def key_of(student_id):
@@ -90,13 +89,22 @@ def test_a_regions_model_does_not_depend_on_how_scikit_learn_chooses_its_bins(mo
     assert fitted[0].corrwith(train[REGION_FEATURES], method="spearman").min() > 0.999
 
 
-def test_either_decision_is_accepted_where_the_interval_cannot_separate_them():
-    key = key_of(UNSURE)
-    group = key.groups.loc[key.findings["failed"].best]
-    assert group["benefit"] < -1.5 and group["benefit_high"] > 0
-    for decision in "mix", "model":
-        mark("12.7", decision, UNSURE, TERM)
-    assert diagnosis("12.7", "rule", UNSURE) == "too-cautious"
+def test_either_decision_is_accepted_where_the_interval_cannot_separate_them(monkeypatch):
+    key = key_of(CASES["model"])
+
+    def accepted(benefit, low, high):
+        group = pd.DataFrame([{"benefit": benefit, "benefit_low": low, "benefit_high": high}])
+        return standard(key.rows, group).accepted
+
+    assert accepted(-8, -23, 7) == ["mix", "model"] and accepted(-8, -15, -1) == ["mix"]
+    assert accepted(8, -1, 17) == ["model", "mix"] and accepted(8, 1, 15) == ["model"]
+
+    gain = by_segment(key.rows, None).iloc[0]
+    assert gain["benefit_high"] - gain["benefit"] > 1.7  # wider than the lead that counts as clear
+    monkeypatch.setitem(UPKEEP, "rule", 50)
+    for above, decisions in (-0.1, ["nothing", "model"]), (0.1, ["nothing"]):
+        monkeypatch.setitem(UPKEEP, "model", gain["benefit_high"] + above)
+        assert accepted(8, 1, 15) == decisions
 
 
 def test_a_close_call_accepts_both_answers():
@@ -154,7 +162,7 @@ def test_every_wrong_decision_is_diagnosed(right, told):
 
 def test_each_wrong_reply_to_a_manager_is_diagnosed():
     told = set()
-    for student_id in [*IDS, UNSURE]:
+    for student_id in [*IDS, "s5930630"]:
         right = right_answers(student_id)["12.11"]
         for store, request in requests_of(key_of(student_id).rows).iterrows():
             assert request["saving"] > 0

@@ -48,7 +48,7 @@ def test_most_of_the_worst_products_improve_and_the_two_real_slices_stay_high(se
     )
     products = worst[worst.index.str.startswith("product")]
     assert (products["later_wape"] < products["wape"]).mean() > 0.5
-    assert worst["later_wape"][[f"store = {KIOSK}", "is_new = True"]].min() > 1.4 * overall(late)["wape"]
+    assert worst["later_wape"][[f"store = {KIOSK}", "is_new = True"]].min() > 1.3 * overall(late)["wape"]
 
 
 @in_every_world

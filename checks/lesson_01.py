@@ -8,9 +8,11 @@ import pandas as pd
 from helpers import metrics
 from helpers.arguments import as_numbers
 from helpers.exercises.authoring import Answer, Wrong, exercise, quick_check, written
-from helpers.exercises.comparing import Mistake, expect
+from helpers.exercises.comparing import Mistake, expect, same
 from helpers.metrics import wape
 
+from .bakery_tables import weekly_wapes
+from .readings import Name, Number, expect_reading
 from .samples import jumbled
 
 DAY = pd.Timedelta(days=1)
@@ -26,9 +28,9 @@ DAY = pd.Timedelta(days=1)
     ],
 )
 def wape_by_hand(answer: Answer, rng: np.random.Generator) -> str:
-    for low, high in [(0.8, 1.6), (0.5, 1.2)]:
-        actual = pd.Series(np.r_[rng.integers(40, 300, 10), 1, 2], dtype=float)
-        forecast = actual * rng.permutation(np.linspace(low, high, 12)) + 3
+    for low, high, least in [(0.8, 1.6, 1), (0.5, 1.2, 0)]:
+        actual = pd.Series(np.r_[rng.integers(40, 300, 10), least, 2], rng.permutation(36)[:12], dtype=float)
+        forecast = actual * rng.permutation(np.linspace(low, high, 12)) + 9
         error = forecast - actual
         cancels = "Forecasts that are too high are cancelling those that are too low. Both are misses."
         # `wape` reads its inputs with `as_numbers`, under whatever name the learner calls it.
@@ -36,6 +38,14 @@ def wape_by_hand(answer: Answer, rng: np.random.Generator) -> str:
             got = answer(actual, forecast)
         if borrowed.called:
             raise Wrong("calls-wape", "That calls `wape`. Just this once, do its arithmetic yourself.")
+        for top, bottom in [("mean", "sum"), ("sum", "mean")]:
+            ratio = error.abs().agg(top) / actual.agg(bottom)
+            if any(same(got, scale * ratio, tolerance=0.03 * scale * ratio) for scale in (1, 100)):
+                raise Wrong(
+                    "mean-and-sum",
+                    f"You divided the {top} of the misses by the {bottom} of the sales, so the result changes "
+                    "with the number of rows. Compare a total with a total.",
+                )
         expect(
             got,
             wape(actual, forecast),
@@ -43,8 +53,8 @@ def wape_by_hand(answer: Answer, rng: np.random.Generator) -> str:
                 Mistake(
                     "row-percentages",
                     scale * (error.abs() / actual).mean(),
-                    "That is the mean of the row percentages, in which one spare cake counts for more than "
-                    "a tray of rolls. When should the division happen?",
+                    "That is the mean of the row percentages, in which one extra cake counts for more than "
+                    "200 rolls. When should the division happen?",
                 )
                 for scale in (1, 100)
             ),
@@ -60,8 +70,8 @@ def wape_by_hand(answer: Answer, rng: np.random.Generator) -> str:
                 error.abs().mean(),
                 "That is the average miss in units. WAPE sets the misses against how much was sold.",
             ),
-            otherwise="For actuals of 10 and 30, and forecasts of 12 and 22, the WAPE is 25.0. Does your function "
-            "work from `actual` and `forecast`, and not from `morning`?",
+            otherwise="For actuals of 10 and 30, and forecasts of 12 and 22, the WAPE is 25.0. What does your "
+            "function give for those?",
         )
     return "Every unit missed counts the same, and a day that sold nothing does no harm."
 
@@ -74,7 +84,7 @@ quick_check(
         "WAPE doesn't count wrong forecasts. Nearly all are a little wrong: it measures by how much.",
         "WAPE drops the signs, so it can't tell too much from too little. That is bias, in lesson 07.",
         "WAPE is the total missed over the total sold, with no direction.",
-        "Big sellers dominate the totals. A slow product can be off by 100% and barely show.",
+        "Big sellers dominate the totals. A slow product can be wrong by 100% and change the WAPE very little.",
     ],
 )
 
@@ -138,16 +148,22 @@ def split_by_time(answer: Answer, rng: np.random.Generator) -> str:
     "1.3",
     "The benefit, in festival weeks and in others",
     hints=[
-        "Make two smaller tables first. Then do the same sum on each.",
-        '`rows["days_to_festival"] < 7` is True in the festival week, and `~` turns a mask round.',
-        'For each part, take `wape(part["units"], part["avg_last_28"])` and subtract the same for `forecast`.',
+        "Each part needs two WAPEs. Both compare a forecast with the same column: what was really sold.",
+        'The baseline\'s WAPE is `wape(part["units"], part["avg_last_28"])`. The model\'s uses `forecast`.',
+        "Subtract the model's WAPE from the baseline's, and store that under the part's name.",
     ],
 )
 def benefits(answer: Answer, rng: np.random.Generator) -> str:
+    for model_level in (0.9, 0.72):  # the second model loses to the baseline in ordinary weeks
+        _judge_benefits(answer, rng, model_level)
+    return "The model helps in both kinds of week, and much more in a festival week."
+
+
+def _judge_benefits(answer: Answer, rng: np.random.Generator, model_level: float) -> None:
     countdown = np.tile(np.arange(15), 12)
     usual = rng.uniform(20, 90, len(countdown))
     units = usual * np.where(countdown <= 7, rng.uniform(1.3, 1.6) + 0.1 * countdown, 1)
-    rows = pd.DataFrame({"units": rng.poisson(units), "forecast": units * 0.9, "avg_last_28": usual})
+    rows = pd.DataFrame({"units": rng.poisson(units), "forecast": units * model_level, "avg_last_28": usual})
     rows = jumbled(rows.assign(days_to_festival=countdown), rng)
     days = rows["days_to_festival"]
 
@@ -175,6 +191,11 @@ def benefits(answer: Answer, rng: np.random.Generator) -> str:
             for last, first in [(8, 8), (6, 6), (7, 8), (6, 7)]
         ),
         Mistake(
+            "absolute",
+            {name: abs(points) for name, points in lead(days < 7, days >= 7).items()},
+            "Keep the sign. When the model is worse than the baseline, its benefit is negative.",
+        ),
+        Mistake(
             "all-rows",
             lead(days < 7, days >= 0),
             'Your "ordinary" figure is for all the rows, the festival week among them. Leave that week out.',
@@ -189,27 +210,25 @@ def benefits(answer: Answer, rng: np.random.Generator) -> str:
             lead(days < 7, days >= 7, swap=True),
             "Your errors are percentages of the forecasts. Which column does `wape` take first?",
         ),
-        otherwise="In each part, score `avg_last_28` and `forecast` against `units`, then take the difference. "
-        "Do both parts come from `rows`, and not from `valid`?",
+        otherwise="In each part, score `avg_last_28` and `forecast` against `units`, then take the difference.",
     )
-    return "The model helps in both kinds of week, and by very different amounts."
 
 
 @exercise(
     "1.4",
     "An average that doesn't leak",
     hints=[
-        "Work out two dates first: the last day of the window and its first.",
-        "The window ends 7 days before `day`. With both ends included, its first day is 27 days before that.",
-        '`sales["date"].between(first, last)` includes both ends. Take the mean of `units` in those rows.',
+        "How many days before `day` are the newest sales that Tomás knows? And the oldest of the 28?",
+        "The newest are 7 days before `day`. With both ends included, the oldest are 27 days before those.",
+        "Filter `sales` to the rows that are 7 to 34 days before `day`, and take the mean of their `units`.",
     ],
 )
 def known_average(answer: Answer, rng: np.random.Generator) -> str:
     day = pd.Timestamp("2025-05-01") + int(rng.integers(100)) * DAY
-    for gaps in (0, 4):
-        missing = rng.choice(np.arange(10, 30), gaps, replace=False)
+    for missing in ([], rng.choice(np.arange(10, 30), 4, replace=False), [7, 8, 33]):
         ago = np.setdiff1d(np.arange(-5, 60), missing)[::-1]
         units = rng.integers(0, 10, len(ago)) + (60 - ago) ** 2 // 9 + rng.integers(20, 60)
+        units[np.isin(ago, [9, 31])] = 0
         sales = pd.DataFrame({"date": day - ago * DAY, "units": units})
         mean = {
             (a, b): units[(ago >= a) & (ago <= b)].mean()
@@ -226,7 +245,7 @@ def known_average(answer: Answer, rng: np.random.Generator) -> str:
                 if newest < 7
             ),
             *(
-                Mistake("window-ends", mean[ends], "Your window is a day out. It should hold 28 dates, and "
+                Mistake("window-ends", mean[ends], "Your window is wrong by one day. It should hold 28 dates, and "
                         "the newest is exactly 7 days before `day`. Count both of its ends.")
                 for ends in [(7, 35), (7, 33), (8, 35), (8, 34), (8, 36)]
             ),
@@ -241,10 +260,15 @@ def known_average(answer: Answer, rng: np.random.Generator) -> str:
                 units[(ago >= 7) & (ago <= 34)].sum() / 28,
                 "You divided by 28, which counts a date with no record as a day when nothing sold.",
             ),
+            Mistake(
+                "zeros-dropped",
+                units[(ago >= 7) & (ago <= 34) & (units > 0)].mean(),
+                "You left out the days that sold nothing. Those days have a row, so they count.",
+            ),
             otherwise="Print the first and last dates that you keep. To forecast 5 March 2025, "
             "they should be 30 January and 26 February.",
         )  # fmt: skip
-    return "Every figure in that average was in Tomás's hands on the day he made the forecast."
+    return "Tomás knew every number in that average on the day when he made the forecast."
 
 
 quick_check(
@@ -258,6 +282,74 @@ quick_check(
         "Last year's sales were known long ago. They may not help much, but they don't leak.",
     ],
 )
+
+
+@exercise(
+    "1.5",
+    "Read the bakery's table",
+    function=False,
+    hints=[
+        "Each number is an error, so lower is better. Compare forecasts within one week's column.",
+        "In week 8, find the lower of the two baselines' WAPEs. Subtract the model's WAPE from it.",
+        "The hardest week has the highest number in the model's row. Then find the lowest number in that column.",
+    ],
+)
+def read_the_table(answer: object, rng: np.random.Generator) -> str:
+    table = weekly_wapes()
+    baselines, model, names = table.drop("model"), table.loc["model"], list(table.index)
+    usual, hardest = baselines.idxmin().mode()[0], model.idxmax()
+    benefit = baselines[8].min() - model[8]
+    expect_reading(
+        answer,
+        usual_baseline=Name(
+            usual,
+            names,
+            "WAPE is an error, so lower is better. Count the weeks in which each baseline is lower.",
+            [Mistake("not-a-baseline", "model", "The model is not a baseline. Compare the other two rows.")],
+        ),
+        benefit_in_week_8=Number(
+            benefit,
+            "Use two numbers from week 8: the better baseline's WAPE, and the model's.",
+            [
+                Mistake(
+                    "weak-baseline",
+                    baselines[8].max() - model[8],
+                    "That is the benefit over the worse baseline. Which baseline is better in this week?",
+                ),
+                Mistake("sign", -benefit, "A model that is better than the baseline has a positive benefit."),
+                Mistake("model-only", model[8], "That is the model's WAPE. A benefit is a difference."),
+            ],
+            tolerance=1.5,  # the model differs a little between versions of scikit-learn
+        ),
+        hardest_week=Number(
+            hardest,
+            "Give the number of the week with the highest WAPE in the model's row.",
+            [
+                Mistake("lowest", model.idxmin(), "The model's WAPE is low in that week, and low is good."),
+                Mistake(
+                    "other-row",
+                    table.max().idxmax(),
+                    "A baseline is very wrong in that week. Read the model's row.",
+                ),
+            ],
+        ),
+        use_in_hardest_week=Name(
+            table[hardest].idxmin(),
+            names,
+            "Compare the three numbers in that week's column.",
+            [
+                Mistake(
+                    "hard-week", name, "The model is at its worst in that week. Is this baseline any better?"
+                )
+                for name in baselines.index
+            ],
+        ),
+    )
+    return (
+        "Week 7 is Easter, which is hard for every forecast. In week 8, `lag_7` copies Easter's closed days, so "
+        "the model looks far better against it than against the average. Always say which baseline you used."
+    )
+
 
 written(
     "1.w",

@@ -14,13 +14,15 @@ from helpers.explaining.api import explain
 from helpers.metrics import wape
 from helpers.models import holdout
 
-from .samples import require_shuffled, shop
+from .bakery_tables import forest_scores
+from .readings import Name, Number, expect_reading
+from .samples import alike, records, require_shuffled, shop
 
 COLUMNS = ["shelf", "offer", "usual"]
 
 
 class Watched(RegressorMixin, BaseEstimator):
-    """A fixed formula for the units of `shop` rows, which remembers what it was asked to do."""
+    """A formula for the units of `shop` rows, too high and wrong about `shelf`. It remembers its calls."""
 
     def __init__(self) -> None:
         self.asked: list[pd.DataFrame] = []
@@ -33,7 +35,7 @@ class Watched(RegressorMixin, BaseEstimator):
 
     def predict(self, X: pd.DataFrame) -> np.ndarray:
         self.asked.append(pd.DataFrame(X, columns=COLUMNS).copy())
-        return self.asked[-1].to_numpy() @ [0, 50, 1]
+        return self.asked[-1].to_numpy() @ [-40, 50, 1.2]
 
 
 @exercise(
@@ -41,14 +43,14 @@ class Watched(RegressorMixin, BaseEstimator):
     "Shuffle one column",
     hints=[
         "Three lines will do: copy the table, replace one column of the copy, return the copy.",
-        "`rows[column].to_numpy()` gives the column's values without their index labels.",
-        "Pass those values to `rng.permutation`, and assign what it returns to the column of your copy.",
+        "`column` holds the column's name, so write `rows[column]`, with no quotes.",
+        "Pass that to `rng.permutation`, and assign what it returns to the same column of your copy.",
     ],
 )
 def shuffled(answer: Answer, rng: np.random.Generator) -> str:
-    for column in ("offer", "usual"):
-        require_shuffled(answer, shop(rng, 40), column, rng)
-    return "The column looks just as it did, and no longer says anything about its row."
+    for column in ("offer", "shelf", "lag"):
+        require_shuffled(answer, records(rng, 40), column, rng)
+    return "The column has the same values as before, but they no longer say anything about their rows."
 
 
 @exercise(
@@ -56,39 +58,28 @@ def shuffled(answer: Answer, rng: np.random.Generator) -> str:
     "Permutation importance by hand",
     hints=[
         "The score before any shuffling is `wape(y, model.predict(X))`. Each repeat needs one more like it.",
-        "Start an empty list. In a `for` loop, copy `X`, shuffle the column as in 2.1, and append the score.",
+        "In the loop, shuffle the copy's column as in 2.1. Then append `wape(y, ...)` of the copy's forecasts.",
         "After the loop, return `np.mean` of the list, minus the score before shuffling.",
     ],
 )
 def shuffle_cost(answer: Answer, rng: np.random.Generator) -> str:
-    for column, repeats in [("offer", 10), ("usual", 14)]:
-        rows, model = shop(rng, 1500), Watched()
-        X, y = rows[COLUMNS], rows["units"]
+    for column, repeats in [("offer", 10), ("usual", 14), ("shelf", 5), ("usual", 3)]:
+        rows, model = shop(rng, 40), Watched()
+        X, y = rows[COLUMNS], rows["units"] + 80 * rows["shelf"] + 10
         got = answer(model, X, y, column, rng, repeats=repeats)
         if model.refitted:
             raise Wrong("refits", "You fitted the model again. We want to know what *this* model relies on.")
-        orders = {
-            order.tobytes()
-            for asked in model.asked
-            for order in np.array_split(asked[column].to_numpy(), max(1, len(asked) // len(X)))
-        } - {X[column].to_numpy().tobytes()}
-        if model.asked and not orders:
-            raise Wrong(
-                "realigned",
-                "The model only ever saw the column in its original order. Did you predict from the shuffled "
-                "copy? And was it shuffled as plain values, which pandas can't put back by their labels?",
-            )
-        shown = [asked for asked in model.asked if len(asked) == len(X)]
+        # The right answer is the mean cost of the very shuffles that the model was shown.
+        copies = _shuffles_shown(model, X, column)
         before = wape(y, model.predict(X))
-        singles = [wape(y, model.predict(asked)) - before for asked in shown]
-        if len(orders) > 1 and any(same(got, single, tolerance=1e-9) for single in singles if single):
+        singles = [wape(y, model.predict(copy)) - before for copy in copies]
+        rise = float(np.mean(singles))
+        if len(copies) < repeats:
             raise Wrong(
-                "no-mean",
-                "You made several shuffles, but returned the cost of just one. Keep every score, and take their "
-                "mean after the loop has ended.",
+                "too-few-shuffles",
+                f"Asked for {repeats} repeats, you showed the model {len(copies)} different shuffles. "
+                "Draw a new order from `rng` each time round the loop, and return only after the loop.",
             )
-        # Wherever the answer's own shuffles fell, their mean is close to that of many others.
-        rise = explain(holdout(model, X, y), features=[column], n_perm=20)["importance"].item()
         expect(
             got,
             rise,
@@ -98,26 +89,53 @@ def shuffle_cost(answer: Answer, rng: np.random.Generator) -> str:
                 "That is the WAPE after shuffling. The model wasn't perfect before it: how much did it *rise*?",
             ),
             Mistake(
-                "sign", -rise, "The size is right, but a column that matters should have a positive cost."
+                "sign",
+                -rise,
+                "The size is right, but not the sign. The cost is positive when a shuffle raises the error, "
+                "and negative when it lowers it.",
+            ),
+            *(
+                Mistake("no-mean", single, "That is the cost of one shuffle. Return the mean of them all.")
+                for single in singles
             ),
             otherwise="Check the three parts: `wape(y, ...)` before, the same on each shuffled copy, and the "
             "mean of all `repeats` of those, minus the first.",
-            tolerance=1.2,
+            tolerance=0.11,
         )
-        if len(orders) < repeats:
+    return "That is the whole method. The libraries do just the same."
+
+
+def _shuffles_shown(model: Watched, X: pd.DataFrame, column: str) -> list[pd.DataFrame]:
+    """The different copies of `X` that the model was asked about, if only `column` was shuffled in them."""
+    # However the rows were batched, each is known by an unshuffled column, and its nth visit is in copy n.
+    known_by = X.columns.drop(column)[0]
+    asked = pd.concat([X, *(rows for rows in model.asked if len(rows) >= len(X))], ignore_index=True)
+    copies = {}
+    for _, rows in asked.groupby(asked.groupby(known_by).cumcount()):
+        copy = rows.set_index(known_by).reindex(X[known_by]).reset_index()[COLUMNS]
+        if not alike(copy, X):
+            copies[copy.to_numpy().tobytes()] = copy
+    if not copies:
+        raise Wrong(
+            "realigned",
+            "The model never saw the column in another order. Did you predict from the shuffled copy? And did "
+            "you assign plain values? pandas puts a shuffled Series back in order, by its labels.",
+        )
+    for copy in copies.values():
+        others_stay = alike(copy.drop(columns=column), X.drop(columns=column))
+        if not others_stay or not alike(copy[column].sort_values(), X[column].sort_values()):
             raise Wrong(
-                "too-few-shuffles",
-                f"Asked for {repeats} repeats, you showed the model {len(orders)} different shuffles. "
-                "Draw a new order from `rng` each time round the loop.",
+                "not-a-shuffle",
+                "In each copy, `column` should hold its own values in a new order, and no other column should change.",
             )
-    return "That is permutation importance, whole. It needs nothing from a model but its forecasts."
+    return list(copies.values())
 
 
 @exercise(
     "2.3",
     "The same from scikit-learn",
     hints=[
-        "Two things need thought: is a greater WAPE better, and which rows has the model never seen?",
+        "Decide two things: is a greater WAPE better, and which rows has the model never seen?",
         "`make_scorer(wape, greater_is_better=False)` goes in as `scoring=`. `X` is the features of `valid`.",
         "Wrap `result.importances_mean` in `pd.Series(..., index=features)`, then sort it with "
         "`.sort_values(ascending=False)`.",
@@ -125,8 +143,9 @@ def shuffle_cost(answer: Answer, rng: np.random.Generator) -> str:
 )
 def reliance(answer: Answer, rng: np.random.Generator) -> str:
     train, valid = shop(rng, 600), shop(rng, 1500)
-    train["units"] += 100 * (train["shelf"] - 0.5) + 50  # a quirk of the training rows alone
-    valid["units"] += 50
+    # What the tree learns about `shelf` is wrong for the later rows, so its importance there is negative.
+    train["units"] += 50 + 60 * train["shelf"]
+    valid["units"] += 50 - 30 * valid["shelf"]
     model = DecisionTreeRegressor(random_state=0).fit(train[COLUMNS], train["units"])
 
     def costs(rows: pd.DataFrame, **options: object) -> dict[str, float]:
@@ -144,25 +163,31 @@ def reliance(answer: Answer, rng: np.random.Generator) -> str:
         Mistake(
             "training-rows",
             costs(train),
-            "Your numbers match what the *training* rows give. A model can recite those, so shuffling any column "
-            "that it memorised will hurt. Which rows has it never seen?",
+            "Your numbers match what the *training* rows give. A model can memorise those, so shuffling any "
+            "column that it used raises the error. Which rows has it never seen?",
         ),
         Mistake(
             "all-rows",
             costs(pd.concat([train, valid], ignore_index=True)),
-            "You shuffled `train` and `valid` together. The rows that the model can recite spoil the result.",
+            "You shuffled `train` and `valid` together. The rows that the model has memorised spoil the result.",
         ),
         Mistake(
             "scorer-sign",
             {name: -cost for name, cost in right.items()},
             "Every sign is flipped. Your scorer believes that a higher WAPE is a better one.",
         ),
+        Mistake(
+            "absolute",
+            {name: abs(cost) for name, cost in right.items()},
+            "You removed the signs. A negative score is real: the model did better with that column shuffled. "
+            "If all your signs were reversed, correct the scorer instead.",
+        ),
         otherwise="Label `importances_mean` with `features` in the order of the columns, and only then sort.",
         tolerance=0.6,
     )
     if not pd.Series(got.squeeze() if isinstance(got, pd.DataFrame) else got).is_monotonic_decreasing:
         raise Wrong("order", "The scores are right. Now sort them, so that the largest comes first.")
-    return "Held-out rows, and a scorer that knows which way is up. You can now do this in any project."
+    return "You used held-out rows, and a scorer that knows that lower is better. You can now do this in any project."
 
 
 quick_check(
@@ -170,7 +195,7 @@ quick_check(
     "High on training rows, zero on validation rows",
     right=1,
     options=[
-        "The gap between the two scores is the mark of memorising, or *overfitting*.",
+        "The gap between the two scores is the sign of overfitting.",
         "If the model ignored it, shuffling it would change nothing in the training rows either.",
         "The two scores answer different questions, so their average means nothing. Forecasts are for new rows.",
         "A leak is present in the validation rows too, so it scores high in both. That is its danger.",
@@ -182,20 +207,23 @@ quick_check(
     "2.4",
     "The best cut",
     hints=[
-        "Write a small inner function for the impurity of an array. You will use it three times.",
-        "For one threshold, the two groups are `units[values <= threshold]` and `units[values > threshold]`.",
+        "`group - group.mean()` gives each row's distance from the mean. Square those, then add them up.",
+        "A gain uses three impurities: that of all the `units`, and those of the two groups.",
         "Collect `impurity(units) - impurity(left) - impurity(right)` for every threshold, and return the `max`.",
     ],
 )
 def best_gain(answer: Answer, rng: np.random.Generator) -> str:
-    for distinct, step in [(12, 1), (9, 7), (5, 0)]:
-        values = rng.permutation(np.resize(np.arange(distinct), 60))
-        units = rng.poisson(40 + 30 * (values > step)).astype(float)
+    for values, step in [
+        (rng.permutation(np.resize(np.arange(12), 60)), 1),
+        (rng.permutation(np.resize(np.arange(9) / 8, 60)), 7 / 8),
+        (np.r_[rng.integers(0, 5, 59), -3], -3),  # the best cut separates one row
+    ]:
+        units = rng.poisson(np.where(values > step, 40, 150)).astype(float)
         # A tree of depth one makes exactly this search. It stores each group's variance, not its sum of squares.
         stump = DecisionTreeRegressor(max_depth=1).fit(values[:, None], units).tree_
         whole, *halves = stump.impurity * stump.n_node_samples
         gain = whole - sum(halves)
-        cuts = [(units[values <= at], units[values > at]) for at in range(distinct - 1)]
+        cuts = [(units[values <= at], units[values > at]) for at in np.unique(values)[:-1]]
         variances = "Those are variances, which are *means* of squares, so a group of two rows counts for as "
         variances += "much as one of fifty. Impurity here is the *sum* of the squared distances."
         expect(
@@ -242,12 +270,64 @@ quick_check(
     ],
 )
 
+
+@exercise(
+    "2.5",
+    "Read the bakery's chart",
+    function=False,
+    hints=[
+        "One panel is measured on training rows, and the other on unseen rows. Which shows what forecasts rely on?",
+        "A column of random numbers knows nothing about new rows. What should it cost to shuffle one?",
+        "Take all three answers from the right-hand panel.",
+    ],
+)
+def read_the_chart(answer: object, rng: np.random.Generator) -> str:
+    table = forest_scores()
+    shuffled, names = table["shuffled"], list(table.index)
+    random, other = shuffled[["id_a", "id_b"]].sort_values().index
+    wrong_panel = (
+        "That comes from impurity importance, which is measured on training rows. Read the other panel."
+    )
+    expect_reading(
+        answer,
+        relies_most_on=Name(
+            shuffled.idxmax(),
+            names,
+            "Which column raises the error most when it has wrong values?",
+            [Mistake("impurity", table["impurity"].idxmax(), wrong_panel)],
+        ),
+        random_id=Name(
+            random,
+            ["id_a", "id_b"],
+            "Which ID can have wrong values at no cost?",
+            [
+                Mistake(
+                    "useful-id", other, "Shuffling that ID raises the error. Could random numbers do that?"
+                )
+            ],
+        ),
+        other_id_points=Number(
+            shuffled[other],
+            "Read the number beside the other ID's bar, in the panel that shows points of WAPE.",
+            [
+                Mistake("impurity", table["impurity"][other], wrong_panel),
+                Mistake("random-id", shuffled[random], "That is the random ID's score. Read the other ID's."),
+            ],
+            tolerance=0.6,  # the forest differs a little between versions of scikit-learn
+        ),
+    )
+    return (
+        "Here the real ID does help: these stores have lasting habits that the other columns miss. And impurity "
+        "ranks the random ID above public holidays. A column's name cannot tell you which is which, so measure."
+    )
+
+
 written(
     "2.w",
     "The slide with the stock number",
     points=[
-        "Impurity importance is tallied on training rows, so memorising counts.",
+        "Impurity importance is measured on training rows, so memorising counts.",
         "It favours columns with many distinct values, even random ones.",
-        "Shuffling the key on held-out weeks costs next to nothing: show that chart.",
+        "Shuffling the key on held-out weeks costs almost nothing: show that chart.",
     ],
 )

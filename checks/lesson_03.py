@@ -6,22 +6,34 @@ import pandas as pd
 from helpers.exercises.authoring import Answer, Wrong, exercise, quick_check, written
 from helpers.exercises.comparing import Mistake, expect, same
 
-from .samples import jumbled, require_copy_of, shop
+from .bakery_tables import weekly_scores
+from .readings import Name, Number, expect_reading
+from .samples import jumbled, records, require_copy_of, shop
+
+
+class Uncopied(pd.DataFrame):
+    """A table that reaches the answer as itself, so that columns added to it can be seen afterwards."""
+
+    def __deepcopy__(self, memo: object = None) -> "Uncopied":
+        return self
 
 
 @exercise(
     "3.1",
     "Add random columns",
     hints=[
-        "Loop over the numbers from 1 to `count`, and add one column to your copy each time round.",
-        '`range(1, count + 1)` gives those numbers, and `f"random_{number}"` gives the name.',
-        "Inside the loop, assign `rng.random(len(rows))` to the new column, so that each has a draw of its own.",
+        "A new column needs one number for each row. How many rows are there?",
+        "`rng.random(len(rows))` draws that many numbers.",
+        "Inside the loop, assign that to the copy's new column. Its name is in a variable, so it needs no quotes.",
     ],
 )
 def with_random_columns(answer: Answer, rng: np.random.Generator) -> str:
     for count in (2, int(rng.integers(3, 7))):
-        rows = shop(rng, 300)
-        got = require_copy_of(answer(rows, count, rng), rows, changing=[])
+        rows = records(rng, 300)
+        given = Uncopied(rows.copy())
+        got = require_copy_of(answer(given, count, rng), rows, changing=[])
+        if len(given.columns) > len(rows.columns):
+            raise Wrong("no-copy", "You added the columns to `rows` itself. Add them to a copy.")
         names, added = [f"random_{n + 1}" for n in range(count)], [name for name in got if name not in rows]
         if set(added) != set(names):
             raise Wrong(
@@ -41,100 +53,85 @@ def with_random_columns(answer: Answer, rng: np.random.Generator) -> str:
             )
         if (got[names].corrwith(got[names[0]]).abs() > 0.5).sum() > 1:
             raise Wrong(
-                "one-draw", "Your columns are copies of one draw, so they are one sugar pill, not several."
+                "one-draw", "Your columns are copies of one draw, so they are one control, not several."
             )
-    return "Several columns that know nothing, each lucky or unlucky in its own way."
+    return "These columns know nothing about sales, so whatever they score is luck."
 
 
 @exercise(
     "3.2",
-    "Which features clear the bar?",
+    "Which features are above the threshold?",
     hints=[
-        "First find one number, the bar. Then compare every score with it.",
+        "First find one number, the threshold. Then compare every score with it.",
         "`importance[random_columns]` is the random columns' scores. Which of them is the hardest to beat?",
-        "Filter with `importance[importance > bar]`. The names are in its `.index`.",
+        "Filter with `importance[importance > threshold]`. The names are in its `.index`.",
     ],
 )
 def above_noise(answer: Answer, rng: np.random.Generator) -> str:
-    for pills in (["random_1", "random_2", "random_3"], ["dice", "coin", "cards"]):
-        names = [f"feature_{number}" for number in rng.choice(90, 8, replace=False)]
-        scale = rng.uniform(0.05, 0.2)
-        real = pd.Series(scale * np.array([40, 9, 3.4, 2.5, 1.2, 0.3, -1, -6]), names)
-        luck = pd.Series(scale * np.array([2, 3, -3.5]), pills)
-        got = answer(pd.concat([real, luck]).sample(frac=1, random_state=rng), pills)
+    for controls, shift in [(["random_1", "random_2", "random_3"], 0), (["dice", "coin", "cards"], -4)]:
+        names = [f"feature_{number}" for number in rng.choice(90, 9, replace=False)]
+        scores = pd.Series([40, 9, 3.4, 3, 2.5, 1.2, 0.3, -1, -6, 2, 3, -3.5], [*names, *controls])
+        scores = (scores + shift) * rng.uniform(
+            0.05, 0.2
+        )  # the second time, even the best control is below zero
+        real, luck = scores[names], scores[controls]
+        got = answer(scores.sample(frac=1, random_state=rng), controls)
         got = list(got.index) if isinstance(got, pd.Series) and got.dtype == float else got
+        signs = "Keep the signs. A score far below zero does not show a useful column."
+        mistakes = {
+            "first-random": (
+                scores > luck.iloc[0],
+                "A control beats part of your list. Set the threshold by all of them.",
+            ),
+            "average-bar": (
+                scores > luck.mean(),
+                "Your threshold is the controls' average, which a useless feature beats half the time. "
+                "How well did the luckiest of them do?",
+            ),
+            "above-zero": (scores > 0, "Your threshold is zero. Let the controls set it."),
+            "lowest-bar": (
+                scores > luck.min(),
+                "Your threshold is the worst control's score. Which is the hardest to beat?",
+            ),
+            "equals-bar": (
+                scores >= luck.max(),
+                "A feature has to score above the threshold. An equal score is not enough.",
+            ),
+        }
         expect(
             got,
-            set(names[:3]),
-            Mistake(
-                "first-random",
-                set(names[:4]),
-                "One feature on your list loses to a random column. Use them all.",
-            ),
-            Mistake(
-                "first-random",
-                {*names[:4], pills[1]},
-                "A random column clears your bar. Set it by all of them.",
+            set(real.index[real > luck.max()]),
+            *(
+                Mistake(diagnosis, set(scores.index[chosen]) - left_out, message)
+                for diagnosis, (chosen, message) in mistakes.items()
+                for left_out in (set(), set(controls))
             ),
             *(
-                Mistake(
-                    "average-bar",
-                    {*names[:5], *extra},
-                    "Your bar is the random columns' average, which a useless feature beats half the time. "
-                    "How well did the luckiest of them do?",
-                )
-                for extra in ([], pills[:2])
-            ),
-            *(
-                Mistake(
-                    "above-zero",
-                    {*names[:6], *extra},
-                    "Your bar is zero, but luck alone can score above zero.",
-                )
-                for extra in ([], pills[:2])
-            ),
-            *(
-                Mistake(
-                    "lowest-bar",
-                    {*names[:7], *extra},
-                    "Your bar is the worst random column's score. Which of their scores is the hardest to beat?",
-                )
-                for extra in ([], pills[:2])
-            ),
-            Mistake(
-                "random-included",
-                {*names[:3], pills[1]},
-                "The best random column is on your list. A feature has to score above the bar, not just reach it.",
-            ),
-            *(
-                Mistake(
-                    "absolute",
-                    chosen,
-                    "Keep the signs. A score far below zero is no sign of a useful column.",
-                )
-                for chosen in ({*names[:2]}, {*names[:2], names[-1]}, {*names[:3], names[-1]})
+                Mistake("absolute", set(real.index[side > threshold]), signs)
+                for side in (real, real.abs())
+                for threshold in (luck.max(), luck.abs().max())
             ),
             otherwise="Return the names, not the scores, of the features that score above every random column.",
         )
-    return "Those features have beaten luck's best effort. The rest are unproven, which isn't the same as useless."
+    return "Those features beat every control. The others are not proven, which is not the same as useless."
 
 
 quick_check(
     "3.a",
-    "Below the random columns",
+    "A feature that fails the check",
     right=3,
     options=[
         "That is a claim about the world, and we measured a model. Lesson 08 has more to say about the cities.",
-        "Another model, or this one with other columns beside it, might put it to good use.",
+        "Another model, or one with different columns, might find it useful.",
         "It says what was measured, on which model and when, and no more.",
-        "Then its score would be exactly zero. The trees do cut on it, to no benefit that we can detect.",
+        "Then its score would be exactly zero in every week. The trees do cut on it.",
     ],
 )
 
 
 @exercise(
     "3.3",
-    "Put a number on each wobble",
+    "Two kinds of variation",
     hints=[
         "Both numbers start from the same grouping. Which column says that two scores come from the same rows?",
         '`scores.groupby("week")["importance"]` has both `.std()` and `.mean()`, each with one value a week.',
@@ -142,7 +139,7 @@ quick_check(
     ],
 )
 def wobbles(answer: Answer, rng: np.random.Generator) -> str:
-    table = rng.uniform(2, 4) * (rng.permutation([1, 2, 3, 5, 8, 13])[:, None] + rng.normal(0, 0.8, (6, 4)))
+    table = rng.uniform(2, 4) * (rng.permutation([1, 2, 3, 5, 8, 13])[:, None] + rng.normal(-4, 0.8, (6, 4)))
     week, shuffle = np.indices(table.shape).reshape(2, -1)
     scores = pd.DataFrame({"week": week + 16, "shuffle": shuffle + 1, "importance": table.ravel()})
     got = answer(jumbled(scores, rng))
@@ -154,7 +151,7 @@ def wobbles(answer: Answer, rng: np.random.Generator) -> str:
     if isinstance(got, dict) and any(np.size(value) > 1 for value in got.values()):
         raise Wrong(
             "not-one-number",
-            "Each wobble should be one number. Did you pick the `importance` column after grouping, and then "
+            "Each value should be one number. Did you pick the `importance` column after grouping, and then "
             "take both steps?",
         )
     by_numpy = both(table, ddof=0)  # NumPy's standard deviation is as good as pandas', for either figure
@@ -165,9 +162,7 @@ def wobbles(answer: Answer, rng: np.random.Generator) -> str:
         grouped = (
             "You grouped by shuffle. Shuffle 1 of one week has nothing to do with shuffle 1 of the next."
         )
-        pooled = (
-            "One figure is the spread of all the scores at once, which mixes the two wobbles. Group first."
-        )
+        pooled = "One figure is the spread of all the scores at once, which mixes the two kinds. Group first."
         expect(
             got,
             right,
@@ -184,7 +179,7 @@ def wobbles(answer: Answer, rng: np.random.Generator) -> str:
             Mistake("by-shuffle", both(table.T), grouped),
             otherwise="Group the scores by week. Each week then has a mean and a standard deviation.",
         )
-    return "More shuffles can tame the first number. Only more weeks can tell you about the second."
+    return "More shuffles reduce the effect of the first kind. Only more weeks can tell you about the second."
 
 
 @exercise(
@@ -199,7 +194,7 @@ def wobbles(answer: Answer, rng: np.random.Generator) -> str:
 )
 def forward_folds(answer: Answer, rng: np.random.Generator) -> str:
     for length in (3, int(rng.integers(4, 6))):
-        starts = [int(start) for start in rng.integers(5, 8) + length * np.arange(3)]
+        starts = [int(start) for start in rng.integers(3, 6) + np.array([0, 2, 11])]
         rows = shop(rng, 150).assign(week=rng.permutation(np.repeat(np.arange(30), 5)))
         got = answer(rows, starts, length)
         try:
@@ -235,7 +230,7 @@ def forward_folds(answer: Answer, rng: np.random.Generator) -> str:
                     "history-lost",
                     f"{fold}, you train on the weeks {sorted(set(seen))}. Skip just one, and keep all before it.",
                 )
-    return "Each fold now replays a forecast that Tomás could really have made."
+    return "Each fold now repeats a forecast that Tomás could really have made."
 
 
 quick_check(
@@ -243,19 +238,74 @@ quick_check(
     "One Christmas",
     right=4,
     options=[
-        "They agree because they share a blind spot: none of their models was trained on a Christmas.",
+        "They agree for one reason: none of their models was trained on a Christmas.",
         "The zero is already exact. More shuffles can't show a model something that it never learnt.",
-        "It would score, but by learning from the days on either side: the flattery of lesson 01.",
-        "A fold can value a feature only if the feature varies in both its training and its held-out rows.",
+        "It would score, but by learning from the days on either side. That is lesson 01's first mistake.",
+        "A fold can test a feature only if the feature varies in both its training and its held-out rows.",
     ],
 )
+
+
+@exercise(
+    "3.5",
+    "Read the bakery's weekly scores",
+    function=False,
+    hints=[
+        "The controls are never exactly zero. Why would a real feature score exactly zero in a week?",
+        "In a week with no holiday, `is_holiday` is 0 in every row. What does a shuffle do to such a column?",
+        "Judge `is_holiday` only by the weeks in which its score is not exactly zero.",
+    ],
+)
+def read_the_table(answer: object, rng: np.random.Generator) -> str:
+    table = weekly_scores()
+    threshold, holiday = table.filter(like="random", axis="index").max(), table.loc["is_holiday"]
+    tested = holiday[holiday != 0]
+    expect_reading(
+        answer,
+        steady_feature=Name(
+            (table > threshold).sum(axis="columns").idxmax(),
+            list(table.index),
+            "Look for a row that is above all three controls in each of the eight columns.",
+            [Mistake("largest", table.max(axis="columns").idxmax(), "Its score is high, but in how many weeks?")],
+        ),
+        holiday_weeks=Number(
+            len(tested),
+            "Count the weeks in which the shuffle changed the forecasts at all.",
+            [
+                Mistake("zeros-count", weeks, "A score of exactly zero means that the shuffle changed nothing. "
+                        "Was the feature really tested in such a week?")
+                for weeks in (len(holiday), len(holiday) - len(tested))
+            ],
+        ),
+        holiday_points=Number(
+            tested.mean(),
+            "Read the row for `is_holiday`, and use only the weeks that could test it.",
+            [Mistake("mean-of-all", holiday.mean(), "That mean includes the weeks that could not test it.")],
+            tolerance=4,  # the model differs a little between versions of scikit-learn
+        ),
+        relies_on_holiday=Name(
+            "yes" if (tested > threshold[tested.index]).all() else "no",
+            ["yes", "no", "cannot tell"],
+            "Compare it with the controls, where it could be tested.",
+            [
+                Mistake("zeros-count", "no", "The zeros are no evidence against it. What happened when it was tested?"),
+                Mistake("too-careful", "cannot tell", "There is little evidence, but how does it compare with the "
+                        "controls? Could luck give that score?"),
+            ],
+        ),
+    )  # fmt: skip
+    return (
+        "The model uses the day of the week all the time, and the holiday rarely but strongly. A mean over all "
+        "eight weeks would give them similar scores, and hide that difference."
+    )
+
 
 written(
     "3.w",
     "Is the rain forecast real?",
     points=[
-        "It scores above all the random columns, and above zero in most weeks, so the reliance looks real.",
-        "It is small, and it was measured on one model and ten weeks.",
+        "It beats all the controls, and is above zero in almost every week, so the reliance is probably real.",
+        "It is small and close to the threshold, and it was measured on one model and ten weeks.",
         "Its worth depends on how a model fitted without it does, and on what that difference costs.",
     ],
 )

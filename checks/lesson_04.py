@@ -1,15 +1,19 @@
 """Checks for lesson 04: correlated lags."""
 
+from itertools import combinations
+
 import numpy as np
 import pandas as pd
 from sklearn.linear_model import LinearRegression
 
 from helpers.exercises.authoring import Answer, Wrong, exercise, quick_check, written
-from helpers.exercises.comparing import Mistake, expect
+from helpers.exercises.comparing import Mistake, expect, same
 from helpers.metrics import wape
 from helpers.models import holdout
 
-from .samples import jumbled, require_shuffled, shop
+from .bakery_tables import history_costs
+from .readings import Name, Number, expect_reading
+from .samples import alike, jumbled, records, require_shuffled, shop
 
 
 @exercise(
@@ -22,13 +26,13 @@ from .samples import jumbled, require_shuffled, shop
     ],
 )
 def shuffled_together(answer: Answer, rng: np.random.Generator) -> str:
-    for columns in (["usual", "offer"], ["shelf", "usual", "offer"]):
-        rows = shop(rng, 40)
+    for columns in (["usual", "offer"], ["shelf", "usual", "lag"]):
+        rows = records(rng, 40)
         got = require_shuffled(answer, rows, columns, rng)
-        if not np.array_equal(got[columns].sort_values("usual"), rows[columns].sort_values("usual")):
+        if not alike(got[columns].sort_values("usual"), rows[columns].sort_values("usual")):
             raise Wrong(
                 "separate-orders",
-                "Each column has gone its own way, which makes combinations that never occurred. "
+                "Each column has a different order, which makes combinations that never occurred. "
                 "How many random orders did you draw?",
             )
     return "The group still makes sense in itself. Only its link with the rest of the row is gone."
@@ -41,7 +45,7 @@ quick_check(
     options=[
         "A fitted model can't notice or adapt. Only fitting it again could move its reliance.",
         "Training shared the job between the columns, so one shuffle damages only that column's share.",
-        "Then its score would be zero. It is small, but far above the random columns of lesson 03.",
+        "Then its score would be zero. It is small, but far above the controls of lesson 03.",
         "Shuffled values are ordinary numbers. The model can't tell that they came from another row.",
     ],
 )
@@ -49,39 +53,52 @@ quick_check(
 
 @exercise(
     "4.2",
-    "Find the twins",
+    "Find the correlated pairs",
     hints=[
-        "Make the table of correlations first, and look at it. What is on its diagonal?",
-        '`X.corr(method="spearman").abs()` gives the sizes, and `.loc[a, b]` reads one of them.',
-        "Loop over the column names twice, one loop inside the other. Keep `(a, b)` if they differ and it is strong.",
+        "Look at the two scatter plots. Which correlation still saw that the lags agree?",
+        '`X[a].corr(X[b], method="spearman")` is one pair\'s correlation, and `abs(...)` gives its size.',
+        "If that size is `>= strength`, append `(a, b)` to your list. Mind the two sets of brackets.",
     ],
 )
 def twins(answer: Answer, rng: np.random.Generator) -> str:
     a, b, c, d, e, f, g = (f"column_{number}" for number in rng.choice(90, 7, replace=False))
     first, second, third, *noise = rng.normal(size=(7, 400))
     X = pd.DataFrame({a: first, b: first + 0.2 * noise[0], c: second, d: 0.2 * noise[1] - second})
-    X = X.assign(**{e: third, f: third + 1.1 * noise[2], g: noise[3]})
+    X = X.assign(**{e: third, f: third + 1.1 * noise[2], g: noise[3].round()})
     X.loc[0, a] = X.loc[1, b] = 500  # two huge orders
-    for strength, weak in [(0.85, set()), (0.45, {frozenset((e, f))})]:
-        alike, opposed = frozenset((a, b)), frozenset((c, d))
-        right = {alike, opposed} | weak
-        selves = {frozenset([name]) for name in X}
-        pearson = (
-            "You missed a pair that agrees in all but two huge values. Which correlation does `corr` use?"
-        )
+    unrelated = pd.DataFrame({a: [1, 2, 3, 4], b: [2, 4, 1, 3]})  # exactly 0, however it is worked out
+    for rows, strength in [(X, 0.8), (X, 0.4), (X, 0.58), (unrelated, 0)]:
+        got, right = answer(jumbled(rows, rng), strength), _pairs(rows.corr("spearman").abs() >= strength)
+        if same(got, _pairs(rows.corr("kendall").abs() >= strength)):  # a rank correlation too
+            continue
+        pearson = "You missed a pair that agrees in all but two huge values. Which correlation uses ranks?"
         expect(
-            answer(jumbled(X, rng), strength),
+            got,
             right,
-            *(Mistake("pearson", pairs | weak, pearson) for pairs in ({opposed}, set())),
             Mistake(
-                "signed", right - {opposed}, "You missed a pair in which one column falls as the other rises."
+                "strictly-above",
+                _pairs(rows.corr("spearman").abs() > strength),
+                'You missed a pair whose correlation is exactly `strength`. "At least" includes that.',
+            ),
+            Mistake("pearson", _pairs(rows.corr().abs() >= strength), pearson),
+            Mistake("pearson", _pairs(rows.corr() >= strength), pearson),
+            Mistake(
+                "signed",
+                _pairs(rows.corr("spearman") >= strength),
+                "You missed a pair in which one column falls as the other rises.",
             ),
             Mistake(
-                "itself", right | selves, "Every column is perfectly correlated with itself. Leave those out."
+                "itself",
+                right | {frozenset([name]) for name in rows},
+                "Every column is perfectly correlated with itself. Leave those out.",
             ),
             otherwise=f"Return a list of pairs of names, those with a rank correlation of {strength} or more in size.",
         )
-    return "Those are the columns to shuffle together, and to be wary of judging alone."
+    return "Those are the columns to shuffle together. Their single scores can mislead."
+
+
+def _pairs(strong: pd.DataFrame) -> set[frozenset[str]]:
+    return {frozenset(pair) for pair in combinations(strong, 2) if strong.loc[pair]}
 
 
 @exercise(
@@ -95,10 +112,12 @@ def twins(answer: Answer, rng: np.random.Generator) -> str:
 )
 def refit_cost(answer: Answer, rng: np.random.Generator) -> str:
     features = ["usual", "offer", "shelf", "twin"]
-    for dropped in (["usual"], ["offer", "usual"]):
+    for dropped in (["usual"], ["offer", "usual"], ["shelf"]):
         rows = shop(rng, 600)
         rows["twin"] = rows["usual"] + rng.normal(0, np.repeat([10, 22], 300))
         train, valid = rows.iloc[:300], rows.iloc[300:].assign(units=rows["units"].iloc[300:] + 8)
+        if dropped == ["shelf"]:  # it misleads the model, which is better without it
+            train = train.assign(units=train["units"] + 60 * train["shelf"])
         model = LinearRegression().fit(train[features], train["units"])
         weights = model.coef_.copy()
         try:
@@ -123,7 +142,12 @@ def refit_cost(answer: Answer, rng: np.random.Generator) -> str:
         expect(
             got,
             new - old,
-            Mistake("sign", old - new, "The size is right, but a worse model should give a positive cost."),
+            Mistake(
+                "sign",
+                old - new,
+                "The size is right, but not the sign. The cost is positive when the new model is worse, and "
+                "negative when it is better.",
+            ),
             Mistake(
                 "no-subtraction",
                 new,
@@ -159,30 +183,35 @@ def refit_cost(answer: Answer, rng: np.random.Generator) -> str:
             otherwise="The check brings a model of its own, so fit a `clone` of the one you are given. Leave out "
             "every one of the `dropped` columns, and score both models on `valid`.",
         )
-    return 'That is the experiment which answers "can it go?". It costs one fit for every question you ask.'
+    return 'That experiment answers "can we remove it?". It needs one new fit for every question.'
 
 
 @exercise(
     "4.4",
     "Which columns can really go?",
     hints=[
-        "Keep a list of the features that have gone so far. It starts empty, and it changes what you try next.",
-        "Work out the highest acceptable error once, before the loop.",
-        "For each feature, call `error_with` on the features that are neither this one nor already gone. If the "
-        "result is within the limit, append the feature to your list.",
+        "`error_with` is a function. Give it a list of the columns to keep, and it returns a WAPE.",
+        "The highest acceptable error is `error_with(features) + allowance`. Work it out once, before the loop.",
+        "For each feature, call `error_with` on the columns that would stay. If the result is `<=` the limit, "
+        "append the feature to your list.",
     ],
 )
 def can_go(answer: Answer, rng: np.random.Generator) -> str:
-    for allowance in (0.5, 2.0):
+    for allowance, share in [
+        (0.5, 0.75),
+        (2.0, 1.0),
+    ]:  # the second time, a slight loss is exactly the allowance
         features = [f"feature_{number}" for number in rng.choice(90, 7, replace=False)]
         useless, twin, vital, other_twin, slight, also_slight, harmful = features
 
-        def error_with(columns: list[str], features: list[str] = features, unit: float = allowance) -> float:
+        def error_with(
+            columns: list[str], features: list[str] = features, unit: float = allowance, share: float = share
+        ) -> float:
             _, twin, vital, other_twin, slight, also_slight, harmful = (
                 name not in columns for name in features
             )
             return 20 + unit * (
-                9 * vital + 7 * (twin and other_twin) + 0.7 * (slight + also_slight) - 3 * harmful
+                9 * vital + 7 * (twin and other_twin) + share * (slight + also_slight) - 3 * harmful
             )
 
         right = {useless, twin, slight, harmful}
@@ -192,7 +221,7 @@ def can_go(answer: Answer, rng: np.random.Generator) -> str:
             Mistake(
                 "each-alone",
                 set(features) - {vital},
-                "You let both of a pair of twins go: each is spare only while the other stays. "
+                "You removed two columns that replace each other. Each can go only while the other stays. "
                 "Does each try also leave out what has already gone?",
             ),
             Mistake(
@@ -204,9 +233,11 @@ def can_go(answer: Answer, rng: np.random.Generator) -> str:
                 "kept", set(features) - right, "Those are the features that stay. Return the ones that go."
             ),
             Mistake(
-                "no-allowance",
+                "no-allowance" if share < 1 else "strictly-below",
                 right - {slight},
-                "You kept a feature whose loss is within the allowance. A small rise in error is acceptable.",
+                "You kept a feature whose loss is within the allowance. A small rise in error is acceptable."
+                if share < 1
+                else 'You kept a feature whose loss is exactly the allowance. "At most" includes that.',
             ),
             Mistake(
                 "absolute",
@@ -231,19 +262,72 @@ quick_check(
     "A low score, in true words",
     right=1,
     options=[
-        "It names the model and the company that the column keeps, which is all that a shuffle can see.",
-        "Two twins can each score near zero, and be vital as a pair. Refit without the whole set first.",
-        "Its information may matter greatly, and reach the model through a twin.",
-        "We tested one model. One fitted without this column's twins might lean on it heavily.",
+        "It is about this model and its other columns, which is all that a shuffle can see.",
+        "Two correlated columns can each score near zero, and matter a lot as a pair. Refit without them all first.",
+        "Its information may matter greatly, and reach the model through a correlated column.",
+        "We tested one model. One fitted without the correlated columns might rely on it strongly.",
     ],
 )
+
+
+@exercise(
+    "4.5",
+    "Read the bakery's two experiments",
+    function=False,
+    hints=[
+        "For each question, decide first which experiment answers it: the shuffle, or the refit.",
+        '"Relies on" is about this model as it is. "Remove" means that a new model is fitted.',
+        "Only the first answer is in the column `shuffled`. The pair of lags has a row of its own.",
+    ],
+)
+def read_the_table(answer: object, rng: np.random.Generator) -> str:
+    table = history_costs()
+    pair, singles = table.loc["lag_7 + lag_14"], table.drop("lag_7 + lag_14")
+    shuffled, refitted, names = singles["shuffled"], singles["refitted"], list(singles.index)
+    same_model = (
+        "That comes from the shuffle, which keeps the same model. After a removal, there is a new one."
+    )
+    expect_reading(
+        answer,
+        relies_most_on=Name(
+            shuffled.idxmax(),
+            names,
+            "Which single column raises this model's error most when it has wrong values?",
+            [Mistake("refit", refitted.idxmax(), "That comes from the refit, which tests a *new* model.")],
+        ),
+        hardest_to_replace=Name(
+            refitted.idxmax(),
+            names,
+            "Without which single column is a new model worst?",
+            [Mistake("shuffle", shuffled.idxmax(), same_model)],
+        ),
+        both_lags_points=Number(
+            pair["refitted"],
+            "Find the row for the pair, and the experiment that removes columns.",
+            [
+                Mistake("shuffle", pair["shuffled"], same_model),
+                *(
+                    Mistake("added", total, "You added the two lags' scores. Costs do not add up.")
+                    for total in singles.loc[["lag_7", "lag_14"]].sum()
+                ),
+            ],
+            tolerance=0.5,
+        ),
+        can_go=Name(refitted.idxmin(), names, "A new model without that column loses more than 1 point."),
+    )
+    return (
+        "The column that a model relies on most need not be the hardest to replace. And each lag is cheap to "
+        "remove only while the other stays."
+    )
+
 
 written(
     "4.w",
     "Rewrite the team's draft",
     points=[
         "A low score is about this model, given its other columns. It isn't about what affects demand.",
-        "The lags share a job, and shuffled together they cost far more than their two scores.",
-        "Whether they can go is settled by refitting without both, which made the forecasts worse.",
+        "The lags share their information, and shuffled together they cost far more than their two scores.",
+        "To know whether they can go, refit without both. That made the forecasts of sales worse.",
+        "About half of their gain is from forecasting empty shelves, which does not help with ordering.",
     ],
 )

@@ -13,9 +13,20 @@ def jumbled(rows: pd.DataFrame, rng: np.random.Generator) -> pd.DataFrame:
 
 def shop(rng: np.random.Generator, n: int) -> pd.DataFrame:
     """`n` rows whose units depend much on `usual`, somewhat on `offer` and not at all on `shelf`."""
-    rows = pd.DataFrame({"usual": rng.uniform(20, 100, n), "offer": rng.random(n), "shelf": rng.random(n)})
+    rows = pd.DataFrame({"usual": rng.uniform(20, 100, n), "offer": rng.random(n)})
+    rows["shelf"] = rng.uniform(-0.5, 0.5, n)
     mean = rng.uniform(0.8, 1.2) * rows["usual"] + rng.uniform(30, 70) * rows["offer"]
     return jumbled(rows.assign(units=mean + rng.normal(0, 6, n)), rng)
+
+
+def records(rng: np.random.Generator, n: int) -> pd.DataFrame:
+    """`shop` rows with what a real table has besides: text, and a `lag` with ties and missing values."""
+    return shop(rng, n).assign(store=rng.choice(["Quay", "Park"], n), lag=np.resize([3, 0, np.nan, 3, 8], n))
+
+
+def alike(one: pd.Series | pd.DataFrame, other: pd.Series | pd.DataFrame) -> bool:
+    """Whether they hold the same values in the same places, whatever their labels and types."""
+    return pd.DataFrame(one.to_numpy(dtype=object)).equals(pd.DataFrame(other.to_numpy(dtype=object)))
 
 
 def require_copy_of(got: object, rows: pd.DataFrame, changing: list[str]) -> pd.DataFrame:
@@ -28,11 +39,11 @@ def require_copy_of(got: object, rows: pd.DataFrame, changing: list[str]) -> pd.
         )
     if not isinstance(got, pd.DataFrame) or len(got) != len(rows) or not set(rows) <= set(got):
         raise Wrong("shape", "Return a whole DataFrame, with all the rows and columns that you were given.")
-    if not all(np.array_equal(got[name], rows[name]) for name in rows if name not in changing):
+    if not all(alike(got[name], rows[name]) for name in rows if name not in changing):
         raise Wrong(
             "whole-rows",
-            "The other columns have moved too. If whole rows change places, each value keeps its neighbours, "
-            "and a model has no reason to notice. Everything else must stay where it was.",
+            "The other columns have moved too. If whole rows change places, each row is still correct, "
+            "and the model's error stays the same. Everything else must stay where it was.",
         )
     return got
 
@@ -43,7 +54,7 @@ def require_shuffled(
     """What `answer(rows, columns, rng)` gives, if that is `rows` with just those columns in a random order."""
     names = [columns] if isinstance(columns, str) else columns
     got, again = (require_copy_of(answer(rows, columns, rng), rows, names) for _ in range(2))
-    moved = [not np.array_equal(got[name], rows[name]) for name in names]
+    moved = [not alike(got[name], rows[name]) for name in names]
     if not any(moved) and (added := [name for name in got if name not in rows]):
         raise Wrong(
             "new-column",
@@ -60,22 +71,22 @@ def require_shuffled(
         raise Wrong(
             "one-column", "Some of the columns have moved, and some haven't. Move every one in the list."
         )
-    if got[names].isna().any(axis=None):
+    if got[names].isna().to_numpy().sum() > rows[names].isna().to_numpy().sum():
         raise Wrong(
             "lost-labels",
             "The shuffled values have gaps in them. This table's index isn't 0, 1, 2, ..., so a Series with a new "
             "index doesn't line up with it. Assign plain values instead.",
         )
-    if not all(np.array_equal(np.sort(got[name]), np.sort(rows[name])) for name in names):
+    if not all(alike(got[name].sort_values(), rows[name].sort_values()) for name in names):
         raise Wrong(
             "other-values",
             "The values themselves have changed: some are repeated, missing or new. A shuffle keeps every one of "
             "them, once, and changes only their order.",
         )
-    if np.array_equal(got[names], again[names]):
+    if alike(got[names], again[names]):
         raise Wrong(
             "same-every-time",
-            "Two calls gave the same order, so repeating the shuffle would teach us nothing. Draw the order from "
+            "Two calls gave the same order, so repeating the shuffle would tell us nothing new. Draw the order from "
             "the `rng` that you are given, with no seed of your own.",
         )
     return got

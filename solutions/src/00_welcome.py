@@ -1,43 +1,58 @@
 # %% [markdown]
 # # Explaining and choosing models
 #
-# Tomás has built a model that forecasts daily sales for a chain of 20 stores. It beats the average that the
-# supply chain team orders from, and they still won't use it. They want to know what it looks at, why it said
-# *that* number, where it goes wrong and for whom, and whether something simpler would do.
+# *This page takes about 15 minutes (an estimate).*
 #
-# You are going to find out, and then make the case in writing. You need basic pandas: picking columns, filtering
-# rows, `groupby`. Allow about 45 minutes for each of lessons 01 to 08, and an hour or a little more for the rest.
+# Tomás has built a model that forecasts daily sales for a chain of 20 stores. It is more accurate than the average
+# that the supply chain team orders from. But the team will not use it yet.
 #
-# | | Lesson | The question |
-# |:--|:--|:--|
-# | **Is it any good?** | [01. Beat the baseline](01_beat_the_baseline.ipynb) | Is the model any good? |
-# | **What matters?** | [02. Impurity against permutation](02_impurity_vs_permutation.ipynb) | What is it looking at? |
-# | | [03. The random-column check](03_random_column_check.ipynb) | Which scores are only noise? |
-# | | [04. Correlated lags](04_correlated_lags.ipynb) | Why do two useful columns both look minor? |
-# | | [05. Effect curves](05_effect_curves.ipynb) | What shape is each effect? |
-# | **Why this number?** | [06. One prediction](06_one_prediction.ipynb) | Why this forecast, and is that a cause? |
-# | **Where does it fail?** | [07. Where it fails](07_where_it_fails.ipynb) | Which slice is worst, and what should be done? |
-# | | [08. Who carries the errors](08_who_carries_the_errors.ipynb) | Who gains, and who pays? |
-# | **Which tool?** | [09. Model, rule, LLM or nothing](09_model_rule_llm_or_nothing.ipynb) | Is a model the right tool? |
-# | | [10. The memo](10_the_memo.ipynb) | What should ship, in writing? |
-# | **On your own** | [11. A real bakery](11_a_real_bakery.ipynb) | Does all this hold on real sales, and on mine? |
-# | | [12. Your own region](12_your_own_region.ipynb) | What is true in a case that only you have? |
+# The baker on his street has no model, yet everyone trusts her plan for tomorrow. She can say what matters, why she
+# chose today's number, where she is often wrong, and when a simple rule is enough. The team wants the same answers
+# from Tomás. You will find them, and then make the case in writing.
 #
-# Tomás is fictional and his sales are simulated. The bakery's are real.
+# You need basic pandas (picking columns, filtering rows, `groupby`) and a Python `for` loop. New terms are explained
+# where they first appear, and again in the [glossary](glossary.md).
 #
-# ## A five-minute primer
+# ## The course
 #
-# Click on the cell below and press **Shift+Enter** to run it. Do the same for each cell in turn.
+# A **sitting** is about 45 minutes of work. The times are estimates, so take as long as you need.
+#
+# | | Lesson | The question | Sittings |
+# |:--|:--|:--|--:|
+# | **Is it any good?** | [01. Beat the baseline](01_beat_the_baseline.ipynb) | Is the model better than a simple forecast? | 2 |
+# | **What matters?** | [02. Impurity against permutation](02_impurity_vs_permutation.ipynb) | What does it rely on? | 2 |
+# | | [03. The random-column check](03_random_column_check.ipynb) | Which scores are only noise? | 2 |
+# | | [04. Correlated lags](04_correlated_lags.ipynb) | Why do two useful columns both look minor? | 2 |
+# | | [05. Effect curves](05_effect_curves.ipynb) | What shape is each effect? | 2 |
+# | **Why this number?** | [06. One prediction](06_one_prediction.ipynb) | Why this forecast, and is that a cause? | 2 |
+# | **Where does it fail?** | [07. Where it fails](07_where_it_fails.ipynb) | Where is it worst, and what should be done? | 2 |
+# | | [08. Who carries the errors](08_who_carries_the_errors.ipynb) | Who gains, and who pays? | 2 |
+# | **Which tool?** | [09. Model, rule, LLM or nothing](09_model_rule_llm_or_nothing.ipynb) | Is a model the right tool? | 2 |
+# | | [10. The memo](10_the_memo.ipynb) | What do you recommend, in writing? | 2 |
+# | **On your own** | [11. A real bakery](11_a_real_bakery.ipynb) | Does all this hold on real sales, and on yours? | 2 |
+# | | [12. Your own region](12_your_own_region.ipynb) | What is true in a case that only you have? | 2 |
+# | **Decisions about people** | [13. Explaining a classifier](13_explaining_a_classifier.ipynb) | Why did this person get this risk score? | 2 |
+# | | [14. Errors that fall on people](14_errors_that_fall_on_people.ipynb) | Who is harmed by the wrong decisions? | 2 |
+#
+# Take the lessons in order. You can also do 13 and 14 at any time after 08.
+#
+# Tomás and the baker are fictional, and his chain's sales are simulated. The bakery with 35 stores is real, and so
+# are the credit records in lessons 13 and 14.
+#
+# ## Your first model
+#
+# Click the cell below and press **Shift+Enter** to run it. Do the same for each cell in turn.
 
 # %% role="setup"
 import pandas as pd
-from sklearn.tree import DecisionTreeRegressor, export_text
+from sklearn.tree import DecisionTreeRegressor
 
-from helpers import progress
+from helpers import chart, progress, show
 
 # %% [markdown]
-# Here are six made-up days at a bread counter. `units` is the **target**, the thing to predict. The other
-# columns are **features**, the things known beforehand.
+# Here are six made-up days in a shop. `units` is the **[target](glossary.md#target)**: the thing to predict. The other
+# columns are **[features](glossary.md#feature)**: things that we know beforehand. `weekend` is 1 for yes and 0 for
+# no. A `discount` of 0.2 means 20% off.
 
 # %%
 days = pd.DataFrame(
@@ -50,20 +65,57 @@ days = pd.DataFrame(
 days
 
 # %% [markdown]
-# A **model** turns features into a prediction. `fit` makes it learn from rows whose target is known. By custom
-# the features are called `X` and the target `y`.
+# A **[model](glossary.md#model)** turns features into a prediction. `fit` makes it learn from rows whose target is
+# known. People usually call the features `X` and the target `y`.
 #
-# This one is a **decision tree**. It learns a few yes-or-no questions, and predicts the average of the rows that
-# answered the same way.
+# This model is a **[decision tree](glossary.md#decision-tree)**. It learns a few yes-or-no questions. Then it predicts
+# the mean of the rows that gave the same answers.
 
 # %%
 X, y = days[["weekend", "discount"]], days["units"]
 tree = DecisionTreeRegressor(random_state=0).fit(X, y)
-print(export_text(tree, feature_names=X.columns))
 
 # %% [markdown]
-# `predict` applies what it learnt to other rows, which need the same columns. What do you expect for a weekend
-# with a discount?
+# The next cell only draws a picture, so its code is folded away. Run such cells like any other. You never need to
+# read them.
+
+# %% role="figure"
+axes = chart("The tree that was learnt from the six days", size=(6, 3))
+nodes, places = tree.tree_, {0: (0.6, 0.9)}
+for node in range(nodes.node_count):
+    across, up = places[node]
+    if nodes.children_left[node] < 0:
+        text, colour = f"predict {nodes.value[node].item():.0f}", "#D6EAF8"
+    else:
+        text, colour = (
+            ["Is it a weekend?", "Is there a discount?"][nodes.feature[node]],
+            "white",
+        )
+        for child, step, reply in [
+            (nodes.children_left[node], -0.22, "no"),
+            (nodes.children_right[node], 0.22, "yes"),
+        ]:
+            places[child] = (across + step, up - 0.4)
+            axes.plot([across, across + step], [up, up - 0.4], color="0.6", zorder=0)
+            axes.text(
+                across + step / 2,
+                up - 0.2,
+                reply,
+                ha="center",
+                va="center",
+                backgroundcolor="white",
+            )
+    box = {"boxstyle": "round,pad=0.5", "facecolor": colour}
+    axes.text(across, up, text, ha="center", va="center", bbox=box)
+axes.set(xlim=(0, 1), ylim=(0, 1))
+axes.axis("off")
+show(
+    "A decision tree. At a weekend it predicts 100. On other days it asks whether there "
+    "is a discount, and predicts 70 if there is and 50 if not."
+)
+
+# %% [markdown]
+# `predict` uses the tree on new rows. Follow the picture first: what will it predict for a weekend with a discount?
 
 # %%
 next_week = pd.DataFrame({"weekend": [0, 1, 1], "discount": [0.2, 0, 0.2]})
@@ -71,41 +123,52 @@ next_week.assign(forecast=tree.predict(next_week))
 
 # %% role="claim"
 assert list(tree.predict(next_week)) == [70, 100, 100]
+assert list(tree.predict(X)) == [50, 50, 70, 70, 100, 100]
 
 # %% [markdown]
-# No more than for a weekend without one. The tree never saw the two together, so it doesn't ask. A model knows
-# its rows, not the world.
+# It predicts the same as for a weekend without one. The tree never saw a discount at a weekend, so it does not ask.
+# **A model knows its rows, not the world.**
 #
-# You could see that because this tree is small enough to read. Tomás's model adds up a hundred larger ones, and
-# nobody can read that. We shall have to question it instead.
+# You have just explained a model, because this tree is small enough to read. Tomás's model combines a hundred larger
+# trees, and nobody can read those. This course teaches you other ways to find out what it does.
 #
 # ## How the exercises work
 #
-# Most exercises give you a function with three dots, `...`, to replace with your code. Keep your lines indented,
-# and hand back the result with `return`. Work from the names in the function's brackets, not from the lesson's
-# tables, because it will be tried on other data too.
+# Most exercises give you part of a function. Replace each `...` with your code, and keep the indentation. Use the
+# names in the function's brackets, not the lesson's tables, because your function will be tried on other data too.
 #
-# Run your cell, then the **check** below it. A check says *not started*, *not yet* or *right*, and it recognises
-# the usual mistakes, so a wrong try is never wasted. You can try as often as you like.
+# Run your cell, then the **check** below it. A check says *not started*, *not yet* or *right*. It recognises common
+# mistakes and tells you where to look. You can try as often as you like.
 #
-# | In a new cell, run | To get |
+# Inside a lesson, add a cell with the **+** in the toolbar, and call one of these:
+#
+# | Function | What it gives |
 # |:--|:--|
-# | `hint("1.1")` | A nudge. Run it again for a stronger one |
-# | `solution("1.1")` | The worked answer and its reason, unless your instructor has withheld them |
-# | `progress()` | What you have done so far. It is remembered when you come back |
+# | `hint`, with the exercise's number in quotes | A small hint. Run it again for a bigger one |
+# | `solution`, in the same way | The worked answer and its reason, unless your instructor has hidden them |
+# | `progress` | What you have done so far. It works here too, as you can see below |
 #
-# The **+** in the toolbar adds a cell. Exercises stand alone, so you can skip one and carry on. Quick checks and
-# short written answers are practice, and carry no marks.
-#
-# **If you see `NameError`**, a cell further up hasn't been run, which is normal when you reopen a lesson. Choose
-# *Run > Run All Above Selected Cell*. **If numbers look strange**, a table may have been changed by accident.
-# Choose *Kernel > Restart Kernel and Run All Cells*. Your answers are kept.
+# You can skip an exercise and continue. Quick checks and short written answers are practice, with no marks.
 
 # %%
 progress()
 
 # %% [markdown]
-# These notebooks are your own copies, and updating the course never overwrites your work. To stop, save, then
-# choose *File > Shut Down*.
+# ## If something goes wrong
 #
-# Begin with [01. Is the model any good?](01_beat_the_baseline.ipynb)
+# | What you see | What to do |
+# |:--|:--|
+# | `NameError` | A cell above has not been run. This is normal when you reopen a lesson. Choose *Run > Run All Above Selected Cell* |
+# | Strange numbers | Choose *Kernel > Restart Kernel and Run All Cells*. Your answers are kept |
+# | You deleted or changed part of the lesson | Use `course repair`, as below |
+#
+# To repair a lesson from inside JupyterLab:
+#
+# 1. **Save** the lesson and **close** its tab.
+# 2. Add a cell to this page, type `!course repair 01` with your lesson's number, and run it.
+# 3. Open the lesson again. Its own cells are back, and your answers are kept. The old copy is in `backups/`.
+#
+# These notebooks are your own copies, and updating the course keeps your work. To stop, save, then choose
+# *File > Shut Down*.
+#
+# Begin with [01. Beat the baseline](01_beat_the_baseline.ipynb).

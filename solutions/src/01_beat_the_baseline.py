@@ -1,24 +1,29 @@
 # %% [markdown]
 # # 01. Beat the baseline
 #
-# > *"We order from the 28-day average, and we know its ways. You say your model is better. Better by how
-# > much, and how would you know?"* (the supply chain team)
+# *Two sittings, of about 45 minutes each (an estimate).*
 #
-# Tomás forecasts how many units of 50 products each of 20 stores will sell, every day, **a week ahead**.
-# Before anyone explains his model, it has to be worth explaining. By the end of this lesson you can score a
-# forecast, test it on weeks it has never seen, and catch the two commonest ways in which such a test lies.
+# > *"We order from the 28-day average. You say that your model is better. How much better, and how do you
+# > know?"* (the supply chain team)
+#
+# Tomás forecasts the daily sales of 50 products in 20 stores, **one week ahead**. In this lesson you score his
+# forecast, test it on weeks that it has never seen, and find two mistakes that make a test look too good.
+#
+# Run the set-up cell. It loads the data and fits his model.
 
 # %% role="setup"
 import numpy as np
 import pandas as pd
+from sklearn.ensemble import HistGradientBoostingRegressor
 
 from helpers import BAKERY_FEATURES, FEATURES, bakery_weeks, load_demand, make_boosting
 from helpers import wape
 from helpers import chart, show
 from helpers import check, compare, hint, progress, solution
-from helpers.plots.style import ACTUAL, BASELINE, MODEL
+from helpers.exercises.bakery_tables import weekly_wapes
+from helpers.plots.style import ACTUAL, BASELINE, HIGHLIGHT, MODEL, MUTED, OTHER
 
-# The test weeks stay shut until lesson 07.
+# We do not use the test weeks until lesson 07.
 demand = load_demand().query("split != 'test'")
 train = demand[demand["split"] == "train"]
 valid = demand[demand["split"] == "valid"]
@@ -27,113 +32,96 @@ valid = valid.assign(forecast=model.predict(valid[FEATURES]))
 loaves = demand.query("store == 'Alvora Orchard' and product == 'White loaf'")
 
 # %% [markdown]
-# ## What the baker can do
+# ## The data
 #
-# The baker on Tomás's street has no model, yet everyone trusts her batch, because she can answer four
-# questions about it. The team wants the same four answers from Tomás.
-#
-# | Question | The baker's answer | Lessons |
-# |---|---|---|
-# | What matters in general? | What sold a week ago, and what day it is | 02-05 |
-# | Why this number? | 140 loaves, not the usual 90: mostly the school fair | 06 |
-# | Where does it go wrong, and for whom? | New kinds of bread, and the little kiosk she supplies | 07-08 |
-# | When is a plain rule better? | A café that takes 20 loaves orders 200: she phones first | 09-10 |
-#
-# Tomás is fictional and his sales are **simulated**, which will let us hold what *the model* believes against
-# how *the world* really works. Keep those two apart from now on. Each lesson ends on real sales.
-#
-# One row is one product, in one store, on one day. `units` is what sold, and the **features** are the columns
-# that the model may use to forecast it.
+# Tomás is fictional and his sales are **simulated**. One row is one product, in one store, on one day. Here is
+# one row, turned on its side.
 
 # %%
-loaves.set_index("date")[["units", *FEATURES]].tail(3).round(1).T
+loaves.set_index("date")[["units", *FEATURES]].tail(1).round(1).T
 
 # %% [markdown]
-# `lag_7` and `lag_14` are the sales 7 and 14 days earlier. `days_to_festival` counts down to the next
-# festival, and stays at 14 until one is near. A `discount` of 0.4 is 40% off. `store_article_key` is the number
-# that the stock system gives to this product in this store. `category`, `size_band` (the store's size) and
-# `city` are labels, stored as numbers.
+# | Column | Meaning |
+# |:--|:--|
+# | `units` | How many were sold. This is what we forecast |
+# | `avg_last_28` | Average daily sales in the last 28 days that Tomás knows |
+# | `lag_7`, `lag_14` | Sales 7 and 14 days earlier. An earlier value is called a **[lag](glossary.md#lag)** |
+# | `days_to_festival` | Days until the next festival. 14 means 14 or more |
+# | `discount` | 0.4 means 40% off |
+# | `day_of_week` | 0 is Monday, 6 is Sunday |
+# | `rain_forecast` | The chance of rain, from 0 to 1 |
+# | `category` | 0 staples, 1 sweets, 2 cold drinks, 3 snacks |
+# | `size_band` | The store's size: 0 small, 1 medium, 2 large |
+# | `city` | A number for each city |
+# | `store_article_key` | The stock number of this product in this store |
 #
-# `avg_last_28` is what the team orders from today. That makes it the **baseline**: the simple forecast that a
-# model must beat to earn its keep.
+# Today the team orders from `avg_last_28`. So that is the **[baseline](glossary.md#baseline)**: the simple
+# forecast that a model must beat.
 
-# %%
+# %% role="figure"
 axes = chart(
-    "The 28-day average misses a festival, then expects it afterwards",
+    "The 28-day average misses a festival, and is too high after it",
     y="White loaves a day",
 )
-axes.plot(
-    loaves["date"],
-    loaves["units"],
-    color=ACTUAL,
-    linewidth=1,
-    label="Sold at Alvora Orchard",
-)
-axes.plot(
-    loaves["date"],
-    loaves["avg_last_28"],
-    color=BASELINE,
-    linewidth=2.5,
-    label="28-day average",
-)
-festivals = loaves.loc[loaves["days_to_festival"] == 0, "date"]
-for day in festivals:
+by_day = loaves.set_index("date")
+axes.plot(by_day["units"], color=ACTUAL, linewidth=1, label="Sold at Alvora Orchard")
+axes.plot(by_day["avg_last_28"], color=BASELINE, linewidth=2.5, label="28-day average")
+for day in by_day.index[by_day["days_to_festival"] == 0]:
     shade = axes.axvspan(day - pd.Timedelta(days=6), day, color="0.9", zorder=0)
 shade.set_label("Festival week")
 axes.set_ylim(bottom=0)
 axes.figure.legend(loc="outside lower center", ncols=3)
 show(
-    "Daily sales of one loaf. They soar in two festival weeks and rise a little in a "
-    "third. The average stays flat in each, and is too high for a month after the "
-    "first."
+    "Daily sales of one loaf. They more than double in two festival weeks and rise a "
+    "little in a third. The average stays flat in each, and is too high for a month "
+    "after the first."
 )
 
 # %% role="claim"
 assert demand["store"].nunique() == 20 and load_demand()["product"].nunique() == 50
-assert demand["days_to_festival"].max() == 14 and len(festivals) == 3
+assert (demand["day_of_week"] == demand["date"].dt.day_of_week).all()
+assert demand["days_to_festival"].max() == 14
+_codes = demand.groupby("size_band")["size_name"].first().str.lower()
+assert _codes.tolist() == ["small", "medium", "large"], _codes
+_codes = demand.groupby("category")["category_name"].first().str.lower()
+assert _codes.tolist() == ["staples", "sweets", "cold drinks", "snacks"], _codes
 _weeks = loaves.groupby("week")[["units", "avg_last_28"]].mean()
-for _week in loaves.loc[festivals.index, "week"]:
-    assert _weeks["units"][_week] > 1.1 * _weeks["avg_last_28"][_week], _weeks
-    if _week + 2 in _weeks.index:
-        assert _weeks["avg_last_28"][_week + 2] > _weeks["avg_last_28"][_week], _weeks
-_lift = (_weeks["units"] / _weeks["avg_last_28"])[loaves.loc[festivals.index, "week"]]
-assert _lift.iloc[1] < 1.5 and _lift.iloc[[0, 2]].min() > 2, _lift
+_lift = _weeks["units"] / _weeks["avg_last_28"]
+_first, _second, _third = loaves.query("days_to_festival == 0")["week"]
+assert 1.1 < _lift[_second] < 1.5 and _lift[[_first, _third]].min() > 2, _lift
+assert (_lift.loc[_first + 1 : _first + 4] < 1).all(), _lift
 
 # %% [markdown]
-# Festivals are hard: the same loaf can soar at one and barely stir at the next.
-#
 # ## One number for "how wrong"
 #
-# A natural score is each row's error as a percentage of its sales, averaged over the rows. Try it on a
-# morning when the forecast was nearly perfect.
+# A common score is **[MAPE](glossary.md#mape)**: find each row's error as a percentage of its sales, then take
+# the mean. Try it on a morning when the forecast was nearly perfect.
 
 # %%
 morning = pd.DataFrame(
     {"units": [200, 100, 1], "forecast": [196, 103, 3]},
     index=["rolls", "loaves", "cakes"],
 )
-morning["error %"] = (
-    100 * (morning["forecast"] - morning["units"]).abs() / morning["units"]
-)
-print(f"Mean of the row percentages: {morning['error %'].mean():.0f}%")
+morning["missed"] = (morning["forecast"] - morning["units"]).abs()
+morning["error %"] = 100 * morning["missed"] / morning["units"]
+print(f"MAPE: {morning['error %'].mean():.0f}%")
 morning
 
 # %% [markdown]
-# Two spare cakes have drowned out three hundred well-forecast rolls and loaves. Had no cake sold, we would
-# have divided by zero.
+# Two extra cakes make a good forecast look terrible. And if no cake had sold, we would divide by zero.
 #
-# **WAPE**, the weighted absolute percentage error, adds up first and divides once: *all the units missed, as a
-# percentage of all the units sold*. Lower is better.
+# **[WAPE](glossary.md#wape)**, the weighted absolute percentage error, adds first and divides once. It is *all
+# the units missed, as a percentage of all the units sold*. Lower is better.
 #
 # ### Exercise 1.1: WAPE by hand
 #
-# Complete `wape_by_hand`, without calling `wape`. Its arguments are two pandas Series of equal length.
+# Complete `wape_by_hand`, without calling `wape`. `actual` and `forecast` are pandas Series.
 #
-# 1. Find by how many units each forecast missed, whether it was too high or too low.
-# 2. Add up the misses, and compare that total with the total actually sold.
+# 1. Find how many units each forecast missed by. Too high and too low both count as misses.
+# 2. Divide the total missed by the total sold.
 # 3. Return the result in percent: `24.0`, not `0.24`.
 #
-# Run your cell, then the check below it. If you are stuck, run `hint("1.1")` in a new cell.
+# Run your cell, then the check below it. For help, run `hint("1.1")` in a new cell.
 
 
 # %% answer="1.1"
@@ -142,13 +130,13 @@ def wape_by_hand(actual, forecast):
     ### BEGIN SOLUTION
     missed = (forecast - actual).abs().sum()
     return 100 * missed / actual.sum()
-    # Why: every unit missed counts the same, whichever row it is in, so a row that sold
-    # one cake can't outshout a row that sold 200 rolls. The absolute value stops a
-    # surplus from cancelling a shortage.
+    # Why: every unit missed counts the same, so a row that sold one cake cannot control
+    # the score. The absolute value stops a forecast that is too high from cancelling
+    # one that is too low.
     ### END SOLUTION
 
 
-wape_by_hand(morning["units"], morning["forecast"])
+print(wape_by_hand(morning["units"], morning["forecast"]))
 
 # %% test="1.1" points=2
 check("1.1", wape_by_hand)
@@ -157,17 +145,17 @@ check("1.1", wape_by_hand, seed=4817)
 ### END HIDDEN TESTS
 
 # %% [markdown]
-# From here on we use `wape` from `helpers`, which does the same. The difference between two WAPEs is in
-# **points**: from 30% to 25% is 5 points.
+# From now on we use `wape(actual, forecast)`, which does the same. The difference between two WAPEs is in
+# **[points](glossary.md#point)**: from 30% to 25% is 5 points.
 #
 # ### Quick check 1.a
 #
-# A store's forecasts have a WAPE of 20%. What do you know?
+# A store's forecasts have a WAPE of 20%. What do you know? Replace the dots with the number of your choice.
 #
 # 1. One forecast in five was wrong, and the other four were right.
 # 2. For every 100 units sold, the store ordered 20 too many.
 # 3. For every 100 units sold, the misses add up to 20.
-# 4. Each product's forecast was off by about 20%, too high or too low.
+# 4. Each product's forecast was wrong by about 20%.
 
 # %% practice="1.a"
 check(
@@ -178,31 +166,55 @@ check(
 )
 
 # %% [markdown]
-# ## Test it as it will be used
+# ## Test on later weeks
 #
-# A model can recite the rows it was fitted on, so we **hold out** other rows to score it. Tomás will always
-# be forecasting days that come after everything he knows. A fair test does the same.
-#
+# A model can memorise the rows that it was fitted on. So we score it on
+# **[held-out rows](glossary.md#held-out-rows)**, which it has never seen. Tomás always forecasts the future, so
+# his held-out rows must come later. He has three periods:
+# **[training, validation and test](glossary.md#validation-set)**.
+
+# %% role="figure"
+axes = chart("Fit on the past, and score on what follows", x="Week", size=(7.5, 2))
+for first, weeks, colour, ink, label in [
+    (0, 16, OTHER, "black", "Training\nfit the model"),
+    (16, 10, MODEL, "white", "Validation\ncompare and choose"),
+    (26, 10, "0.85", "black", "Test\nfinal score (lesson 07)"),
+]:
+    bar = axes.barh(0, weeks, left=first, color=colour, edgecolor="white", linewidth=2)
+    axes.bar_label(bar, [label], label_type="center", color=ink)
+axes.set(yticks=[], xticks=[0, 16, 26, 36], xlim=(0, 36))
+axes.spines["left"].set_visible(False)
+show("A timeline: 16 training weeks, then 10 validation weeks, then 10 test weeks.")
+
+# %% role="claim"
+_weeks = load_demand().groupby("split")["week"].agg(["min", "max"])
+assert _weeks.loc[["train", "valid", "test"]].to_numpy().tolist() == [
+    [0, 15],
+    [16, 25],
+    [26, 35],
+]
+
+# %% [markdown]
 # ### Exercise 1.2: a split by time
 #
-# Complete `split_by_time`. `rows` has a `date` column, with many rows to a date and in no promised order.
+# Complete `split_by_time`, which holds out the last `days` days. `rows` has a `date` column. Many rows share a
+# date, and they can be in any order. The first line is written for you.
 #
-# 1. Find the last date in `rows`.
-# 2. Hold out the last `days` calendar days, that date included. `pd.Timedelta(days=days)` is a span of time
-#    that you can subtract from a date.
-# 3. Return two DataFrames, `earlier, held_out`. Every row belongs to exactly one of them.
+# 1. Select the rows up to and including `last_training_day`.
+# 2. Select all the other rows.
+# 3. Return both tables, like this: `return earlier, held_out`.
 
 
 # %% answer="1.2"
 def split_by_time(rows, days):
     """The rows before the last `days` days, and the rows in them."""
+    last_training_day = rows["date"].max() - pd.Timedelta(days=days)
     ### BEGIN SOLUTION
-    last_day_of_training = rows["date"].max() - pd.Timedelta(days=days)
-    earlier = rows["date"] <= last_day_of_training
-    return rows[earlier], rows[~earlier]
-    # Why: cutting at a date keeps every store's future out of training. Cutting at a
-    # row number doesn't, because the rows can be in any order: these are sorted by
-    # store first.
+    earlier = rows[rows["date"] <= last_training_day]
+    held_out = rows[rows["date"] > last_training_day]
+    return earlier, held_out
+    # Why: a cut at a date keeps every store's future out of training. A cut at a row
+    # number does not, because the rows can be in any order.
     ### END SOLUTION
 
 
@@ -215,58 +227,58 @@ check("1.2", split_by_time, seed=2963)
 ### END HIDDEN TESTS
 
 # %% [markdown]
-# The set-up cell made such a split. It fitted Tomás's `model` on the **training weeks**, `train`, and put its
-# forecasts for the later **validation weeks** in `valid`. Ten **test weeks** come after those. We leave them
-# shut until lesson 07, when there is a decision to test.
+# ## Tomás's model
 #
-# His model is **gradient boosting**: a hundred small decision trees, each correcting the ones before it.
+# He uses **[gradient boosting](glossary.md#gradient-boosting)**: many small decision trees, each correcting the
+# errors of those before it. Here it is in plain scikit-learn. Elsewhere, `make_boosting()` builds the same model.
 
 # %%
-print(
-    f"{train['week'].nunique()} training weeks, {valid['week'].nunique()} validation weeks"
+boosting = HistGradientBoostingRegressor(
+    max_iter=100,  # the number of trees
+    loss="poisson",  # suits counts, and never forecasts below zero
+    early_stopping=False,  # always grow all the trees
+    random_state=0,  # the same result every time
 )
+boosting.fit(train[FEATURES], train["units"])
+predicted = boosting.predict(valid[FEATURES])
+
 print(f"WAPE of the 28-day average: {wape(valid['units'], valid['avg_last_28']):.1f}%")
-print(f"WAPE of the model:          {wape(valid['units'], valid['forecast']):.1f}%")
+print(f"WAPE of the model:          {wape(valid['units'], predicted):.1f}%")
 
 # %% role="claim"
-assert train["date"].max() < valid["date"].min() and model.n_iter_ == 100
-assert (
-    wape(valid["units"], valid["avg_last_28"]) - wape(valid["units"], valid["forecast"])
-    > 8
-)
+assert boosting.get_params() == make_boosting().get_params()
+assert wape(valid["units"], valid["avg_last_28"]) - wape(valid["units"], predicted) > 8
 
 # %% [markdown]
-# A clear win. The team's next question is *when* it wins, since the week before a festival is the one they
-# dread. Call the baseline's WAPE minus the model's the model's **benefit**.
+# The model wins. The baseline's WAPE minus the model's WAPE is the model's **[benefit](glossary.md#benefit)**.
+# Festivals worry the team most. Make a guess: is the benefit larger or smaller in a festival week?
 #
 # ### Exercise 1.3: the benefit, in festival weeks and in others
 #
-# Complete `benefits`. `rows` has the columns `units`, `forecast`, `avg_last_28` and `days_to_festival`.
+# Complete the loop in `benefits`. Each `part` has the columns `units`, `avg_last_28` and `forecast` (the model's).
 #
-# 1. Separate the festival week, where `days_to_festival` is 0 to 6, from all the other rows.
-# 2. In each part, work out the benefit in points. You may call `wape(actual, forecast)`.
-# 3. Return a dictionary such as `{"festival": 12.3, "ordinary": 4.5}`.
+# 1. Find the baseline's WAPE and the model's WAPE on `part`.
+# 2. Store the benefit in `result[name]`.
 
 
 # %% answer="1.3"
 def benefits(rows):
-    """The points of WAPE by which the model beats the baseline, in festival weeks and in ordinary ones."""
+    """The model's benefit in points, in festival weeks and in ordinary weeks."""
+    is_festival = rows["days_to_festival"] <= 6
+    parts = {"festival": rows[is_festival], "ordinary": rows[~is_festival]}
+    result = {}
+    for name, part in parts.items():
+        ### BEGIN SOLUTION
+        baseline_wape = wape(part["units"], part["avg_last_28"])
+        model_wape = wape(part["units"], part["forecast"])
+        result[name] = baseline_wape - model_wape
+        # Why: both forecasts are scored on the same rows. One WAPE alone mixes two
+        # things: how good the forecast is, and how hard those rows are.
+        ### END SOLUTION
+    return result
 
-    ### BEGIN SOLUTION
-    def benefit(part):
-        return wape(part["units"], part["avg_last_28"]) - wape(
-            part["units"], part["forecast"]
-        )
 
-    festive = rows["days_to_festival"] < 7
-    return {"festival": benefit(rows[festive]), "ordinary": benefit(rows[~festive])}
-    # Why: both forecasts are scored on the very same rows, so the difference is the
-    # model's doing. A WAPE alone mixes up how good the forecast is with how hard those
-    # rows are.
-    ### END SOLUTION
-
-
-benefits(valid)
+pd.Series(benefits(valid), dtype=float).round(1).to_frame("benefit (points)")
 
 # %% test="1.3" points=2
 check("1.3", benefits)
@@ -274,140 +286,156 @@ check("1.3", benefits)
 check("1.3", benefits, seed=7351)
 ### END HIDDEN TESTS
 
-# %%
-weekly = pd.DataFrame(
-    {
-        week: {
-            column: wape(rows["units"], rows[column])
-            for column in ["avg_last_28", "forecast"]
-        }
-        for week, rows in valid.groupby("week")
-    }
-).T
+# %% role="figure"
+weekly = valid.groupby("week")[["units", "avg_last_28", "forecast"]].apply(
+    lambda rows: rows[["avg_last_28", "forecast"]].apply(
+        lambda forecast: wape(rows["units"], forecast)
+    )
+)
 axes = chart(
-    "The model's worst week is also the week in which it helps most",
+    "The model's worst week is also the week with the largest benefit",
     x="Validation week",
     y="WAPE (%)",
 )
 axes.plot(weekly["avg_last_28"], "s--", color=BASELINE, label="28-day average")
 axes.plot(weekly["forecast"], "o-", color=MODEL, label="Model")
-axes.axvspan(
-    weekly.index[-1] - 0.4,
-    weekly.index[-1] + 0.4,
-    color="0.9",
-    zorder=0,
-    label="Festival week",
-)
+axes.axvspan(24.6, 25.4, color="0.9", zorder=0, label="Festival week")
 axes.set(ylim=(0, None), xticks=weekly.index)
 axes.legend(loc="upper left")
 show(
-    "WAPE by week. The model is below the baseline in every week. Both peak in the "
-    "festival week, the baseline far higher."
+    "WAPE by week. The model is below the baseline in every week. Both are highest in "
+    "the festival week, the baseline far higher."
 )
 
 # %% role="claim"
-_lead = weekly["avg_last_28"] - weekly["forecast"]
-assert (_lead > 0).all() and _lead.idxmax() == weekly[
-    "forecast"
-].idxmax() == weekly.index[-1]
-assert set(valid.query("days_to_festival < 7")["week"]) == {weekly.index[-1]}
+_benefit = weekly["avg_last_28"] - weekly["forecast"]
+assert (_benefit > 0).all() and _benefit.idxmax() == weekly["forecast"].idxmax() == 25
+assert set(valid.query("days_to_festival < 7")["week"]) == {25}
 assert train.query("days_to_festival == 0")["date"].max() == train["date"].max()
-assert _lead.iloc[1:4].min() > 3 * _lead.iloc[5:9].max()
+assert _benefit.loc[17:19].min() > 3 * _benefit.loc[21:24].max()
 
 # %% [markdown]
-# "Where is it most wrong?" and "where does it help most?" are different questions, and here they have the same
-# answer. Look at the hump on the left, too. The training weeks ended on a festival, and the average went on
-# expecting that crowd for a month. In the quiet weeks that follow, the model's lead is modest.
+# The benefit is the gap between the lines. A high WAPE can mean a hard week, not a bad model. The gap is also
+# wide on the left, where an earlier festival keeps the average too high. In quiet weeks it is small.
 #
-# ## The first lie: a random split
+# ## Break
 #
-# Most tutorials hold out rows at random. Let's do that, and score both models on **the same festival rows**,
-# which neither was fitted on. Make a guess first: will it matter?
+# This is a good place to stop. When you come back, click the next cell and choose
+# *Run > Run All Above Selected Cell*.
+
+# %% [markdown]
+# ## Sitting 2: two tests that look too good
+#
+# ### Mistake 1: a random split
+#
+# Many tutorials hold out rows at random. Let's fit a second model in that way. We score both models on the same
+# festival rows, which neither has seen. Do you expect a difference?
 
 # %%
 held_out = demand.sample(frac=0.3, random_state=0)
 the_rest = demand.drop(held_out.index)
 mixed_model = make_boosting().fit(the_rest[FEATURES], the_rest["units"])
 
-same_rows = held_out.query("split == 'valid' and days_to_festival < 7")
-by_time, at_random = (
-    wape(same_rows["units"], m.predict(same_rows[FEATURES]))
-    for m in (model, mixed_model)
-)
-print(f"Festival WAPE, trained on earlier weeks:  {by_time:.1f}%")
-print(f"Festival WAPE, trained on a random 70%:   {at_random:.1f}%")
+same_rows = held_out.query("split == 'valid' and days_to_festival <= 6")
+by_time = wape(same_rows["units"], model.predict(same_rows[FEATURES]))
+at_random = wape(same_rows["units"], mixed_model.predict(same_rows[FEATURES]))
+print(f"Festival WAPE, fitted on earlier weeks: {by_time:.1f}%")
+print(f"Festival WAPE, fitted on a random 70%:  {at_random:.1f}%")
 
 # %% role="claim"
 assert by_time - at_random > 2
 
 # %% [markdown]
-# The random split looks better, and Tomás could never have that forecast. It was trained on Tuesday and
-# Thursday of the very festival whose Wednesday it is asked about, so it already knows how big this one turned
-# out to be.
+# The random split looks better, but Tomás could never make that forecast. To forecast the festival's Wednesday,
+# this model learnt from the Tuesday and Thursday of the same festival.
 #
-# ## The second lie: a feature that leaks
+# ### Mistake 2: a feature from the future
 #
-# A colleague suggests one more feature: yesterday's sales. This time the split is by time, as it should be.
+# Tomás forecasts 7 days ahead. That distance is his **[horizon](glossary.md#horizon)**. A colleague suggests a new
+# feature, `yesterday`: the sales one day before the forecast day. Find it on this timeline.
 
-# %%
-with_yesterday = demand.assign(
-    yesterday=demand.groupby(["store", "product"])["units"].shift(1)
+# %% role="figure"
+axes = chart(
+    "Tomás forecasts 7 days ahead, so he cannot know the days between",
+    x="Days before the forecast day",
+    size=(7.5, 2.9),
 )
-past, future = (
-    with_yesterday[with_yesterday["split"] == name] for name in ("train", "valid")
+ago = np.arange(38)
+axes.scatter(ago[7:], 0 * ago[7:], s=70, marker="s", color=MUTED)
+axes.scatter(ago[1:7], 0 * ago[1:7], s=70, marker="s", color="white", edgecolor=MUTED)
+axes.scatter(0, 0, s=170, marker="*", color=ACTUAL)
+axes.axvline(6.5, color=ACTUAL, linestyle=":")
+axes.text(7, 2.1, "Tomás forecasts here.\nHe knows these sales", ha="right")
+axes.text(6, 2.1, "He does not\nknow these")
+for day, height, name, colour, side in [
+    (14, 1, "lag_14", MODEL, "center"),
+    (7, 1, "lag_7", MODEL, "right"),
+    (1, 1, "yesterday", HIGHLIGHT, "center"),
+    (0, -1.5, "forecast day", ACTUAL, "center"),
+]:
+    axes.plot([day, day], [0.3 * np.sign(height), 0.8 * height], color=colour)
+    axes.text(day, 1.1 * height, name, color=colour, ha=side, va="center")
+axes.plot([34, 34, 7, 7], [-0.4, -0.8, -0.8, -0.4], color=BASELINE, linewidth=2.5)
+axes.text(20.5, -1.4, "avg_last_28: 28 days", ha="center")
+axes.set(xlim=(38, -3.5), ylim=(-2.2, 3.1), yticks=[], xticks=[34, 28, 21, 14, 7, 0])
+axes.spines["left"].set_visible(False)
+show(
+    "A timeline of days before the forecast day. Sales are known up to 7 days before. "
+    "lag_7, lag_14 and the 28 days from 34 to 7 days before are known. Yesterday is not."
 )
-columns = [*FEATURES, "yesterday"]
-tempting_model = make_boosting().fit(past[columns], past["units"])
-
-on_paper = wape(future["units"], tempting_model.predict(future[columns]))
-print(f"WAPE with yesterday's sales: {on_paper:.1f}%")
 
 # %% [markdown]
-# What an improvement! But Tomás forecasts a week ahead. When he orders for next Friday, next Thursday hasn't
-# happened. The freshest figure he could put in that column is seven days old.
+# Let's add it and see. This time the split is by time, as it should be.
 
 # %%
-in_use = wape(
-    future["units"],
-    tempting_model.predict(future[columns].assign(yesterday=future["lag_7"])),
-)
-print(f"The same model, given what Tomás would really know: {in_use:.1f}%")
-print(
-    f"His own model, without the feature:                 {wape(valid['units'], valid['forecast']):.1f}%"
-)
+yesterday = demand.groupby(["store", "product"])["units"].shift(1)  # the row before
+past = train[FEATURES].assign(yesterday=yesterday)
+future = valid[FEATURES].assign(yesterday=yesterday)
+leaky_model = make_boosting().fit(past, train["units"])
+
+# In real use, the newest sales that Tomás can put in that column are 7 days old.
+really_known = future.assign(yesterday=future["lag_7"])
+
+scores = {
+    "Without yesterday": wape(valid["units"], valid["forecast"]),
+    "With it, on past records": wape(valid["units"], leaky_model.predict(future)),
+    "With it, in real use": wape(valid["units"], leaky_model.predict(really_known)),
+}
+pd.Series(scores).round(1).to_frame("WAPE (%)")
 
 # %% role="claim"
-assert on_paper + 4 < wape(valid["units"], valid["forecast"]) < in_use - 1
+_without, _on_records, _in_use = scores.values()
+assert _on_records + 4 < _without < _in_use - 1
 
 # %% [markdown]
-# That is a **leak**: a feature holds something that wasn't known when the forecast was made. It flatters the
-# test, and in use it leaves the model *worse* than it was. No split can catch it. You catch it by asking of
-# each column, "on what day would I have known this?"
+# This is **[leakage](glossary.md#leakage)**: a feature holds something that was not known when the forecast was
+# made. The score on past records improves, but in real use this model is *worse* than before. A split by time
+# does not reveal it. You must ask of each column: "On which day would I know this?"
 #
 # ### Exercise 1.4: an average that doesn't leak
 #
 # Build the baseline yourself. `sales` has `date` and `units` for one product in one store, and `day` is the
-# date to be forecast. Some dates have no row, because nothing was recorded, and the table may run past `day`.
+# forecast day. Some dates have no row, and some rows are later than `day`.
 #
-# 1. The latest sales that Tomás knows are those of 7 days before `day`.
-# 2. Keep the rows in the 28 calendar days that end on that date, the date itself included.
-# 3. Return the mean of their `units`. A date with no row is left out, not counted as zero.
+# 1. Keep the rows in the last 28 calendar days that Tomás knows. Read the two ends from the timeline.
+#    `days_before.between(a, b)` is `True` from `a` up to `b`, both included.
+# 2. Return the mean of their `units`. A date with no row is left out, not counted as zero.
 
 
 # %% answer="1.4"
 def known_average(sales, day):
     """Mean daily sales over the last 28 days that are known a week before `day`."""
+    days_before = (day - sales["date"]).dt.days  # one number for each row
     ### BEGIN SOLUTION
-    latest = day - pd.Timedelta(days=7)
-    known = sales["date"].between(latest - pd.Timedelta(days=27), latest)
-    return sales.loc[known, "units"].mean()
-    # Why: the window is set by the calendar, and ends on the day the forecast is made.
-    # Counting rows instead would let it drift whenever a day is missing.
+    known = sales[days_before.between(7, 34)]
+    return known["units"].mean()
+    # Why: the 28 days end on the day when the forecast is made. We count days and not
+    # rows, because 28 rows cover more than 28 days when a date is missing.
     ### END SOLUTION
 
 
-print(f"avg_last_28 on the last day: {loaves['avg_last_28'].iloc[-1]:.2f}")
-known_average(loaves[["date", "units"]], loaves["date"].max())
+print(f"You should get about {loaves['avg_last_28'].iloc[-1]:.2f}")
+print(known_average(loaves[["date", "units"]], loaves["date"].max()))
 
 # %% test="1.4" points=2
 check("1.4", known_average)
@@ -421,8 +449,6 @@ assert np.isclose(
 )
 
 # %% [markdown]
-# `add_history` in `helpers` builds this column and the two lags for a whole table, in the same way.
-#
 # ### Quick check 1.b
 #
 # Tomás is offered four new columns. Which one leaks?
@@ -443,44 +469,70 @@ check(
 # %% [markdown]
 # ## On real sales
 #
-# A simulator can be made to agree with anything. So here is the same test on the daily sales of a real bakery
-# chain, published by researchers at the University of Würzburg (`datasets/README.md` has the credit).
+# Now we leave Tomás's chain. These are the **real** sales of a bakery with 35 stores, published by Philippi,
+# Buttler and Stein of the University of Würzburg. The model meets two baselines: the 28-day average, and `lag_7` ("the same
+# as last week"). The table gives each forecast's WAPE in eight held-out weeks, on the days when a store was open.
 
 # %%
-bakery_train, bakery_valid = bakery_weeks()
-bakery_model = make_boosting().fit(bakery_train[BAKERY_FEATURES], bakery_train["units"])
-rivals = {
-    "28-day average": bakery_valid["avg_last_28"],
-    "Same day last week": bakery_valid["lag_7"],
-    "Model": bakery_model.predict(bakery_valid[BAKERY_FEATURES]),
-}
-real = pd.Series(
-    {name: wape(bakery_valid["units"], forecast) for name, forecast in rivals.items()}
-)
-real.round(1).to_frame("WAPE (%)")
+weekly_wapes().round(1)
 
 # %% role="claim"
-assert real["Model"] < real["Same day last week"] < real["28-day average"]
+assert bakery_weeks()[1]["store"].nunique() == 35
 
 # %% [markdown]
-# The model wins here too. But its lead shrinks once the rival is the baker's own habit, "the same
-# as last week". A benefit is only as impressive as the baseline it is measured against. Lesson 09 gives
-# Tomás's model a tougher one.
+# ### Exercise 1.5: read the table
 #
+# No code is needed. Replace each `...` with a number, or with a name in quotes such as `"lag_7"`.
+#
+# 1. `usual_baseline`: which of the two baselines is better in most weeks?
+# 2. `benefit_in_week_8`: what is the model's benefit in week 8, over the better baseline *of that week*?
+# 3. `hardest_week`: in which week is the model most wrong?
+# 4. `use_in_hardest_week`: which of the three forecasts was best to order from in that week?
+
+# %% answer="1.5"
+reading = {
+    "usual_baseline": (
+        ### BEGIN SOLUTION
+        "lag_7"
+        ### END SOLUTION
+    ),
+    "benefit_in_week_8": (
+        ### BEGIN SOLUTION
+        5.1
+        ### END SOLUTION
+    ),
+    "hardest_week": (
+        ### BEGIN SOLUTION
+        7
+        ### END SOLUTION
+    ),
+    "use_in_hardest_week": (
+        ### BEGIN SOLUTION
+        "model"
+        # Why: compare forecasts down a column, where the rows of data are the same. In
+        # week 8, lag_7 copies the Easter week before it, so the average is the one to
+        # beat. The model's hardest week is even harder for both baselines.
+        ### END SOLUTION
+    ),
+}
+
+# %% test="1.5" points=2
+check("1.5", reading)
+
+# %% [markdown]
 # ### In your own words (1.w)
 #
-# A manager reads that the model's WAPE is highest in the festival week, and proposes switching it off for that
-# week. Reply in two or three sentences. Write between the triple quotes.
+# Back at Tomás's chain, a manager sees that the model's WAPE is highest in the festival week. She wants to switch
+# it off for that week. Reply in two or three sentences, between the triple quotes.
 
 # %% practice="1.w"
 compare(
     "1.w",
     """
 ### BEGIN SOLUTION
-The festival week is hard for any forecast, and switching the model off means going back
-to the 28-day average, which misses by far more that week. On weeks it had never seen,
-that is where the model helped us most. We have tested only one festival, though, so
-let's keep an eye on the next.
+The festival week is hard for any forecast. Without the model we would use the 28-day
+average, which misses by far more in that week, so that is where the model helps us
+most. We have tested only one festival, so let's measure the next one too.
 ### END SOLUTION
 """,
 )
@@ -488,13 +540,43 @@ let's keep an eye on the next.
 # %% [markdown]
 # ## What Tomás tells the team
 #
-# > *"I tested the model on ten later weeks that it had never seen, using only what we know a week ahead. It
-# > missed by less than the 28-day average in every one of them. The festival week is its weakest, and still the
-# > week in which it saves us most."*
+# > *"I tested the model on ten later weeks that it had never seen. It missed by less than the 28-day average in
+# > every one, though only by a little in quiet weeks. It is most wrong in the festival week, but that is also when
+# > it helps us most."*
+#
+# A benefit depends on the baseline. In lesson 09 the model meets a stronger one.
+#
+# ## At work
+#
+# This cell needs only the usual libraries, so you can copy it into any project. scikit-learn has no WAPE, but it
+# has **[MAE](glossary.md#mae)**, the mean absolute error: the average miss in units. Divide that by mean sales.
+
+# %% role="at-work"
+import numpy as np
+import pandas as pd
+from sklearn.ensemble import HistGradientBoostingRegressor
+from sklearn.metrics import mean_absolute_error
+
+# Made-up sales, with one row for every day and busy weekends.
+shop = pd.DataFrame(index=pd.date_range("2025-01-01", "2025-12-31"))
+shop["weekday"] = shop.index.day_of_week
+shop["sold"] = np.random.default_rng(0).poisson(40 + 30 * (shop["weekday"] >= 5))
+shop["average"] = shop["sold"].shift(7).rolling(28).mean()  # shift first: no leakage
+
+fit_on, score_on = shop.loc[:"2025-10-31"], shop.loc["2025-11-01":]  # split by time
+inputs = ["weekday", "average"]
+regressor = HistGradientBoostingRegressor().fit(fit_on[inputs], fit_on["sold"])
+
+for name, guess in [
+    ("Baseline", score_on["average"]),
+    ("Model", regressor.predict(score_on[inputs])),
+]:
+    mae = mean_absolute_error(score_on["sold"], guess)
+    print(f"{name}: MAE {mae:.1f}, WAPE {100 * mae / score_on['sold'].mean():.1f}%")
 
 # %%
 progress(1)
 
 # %% [markdown]
-# The model is worth explaining. Next, the first of the baker's questions:
-# [02. What is it looking at?](02_impurity_vs_permutation.ipynb)
+# The model is good enough to be worth explaining. Next:
+# [02. What does it rely on?](02_impurity_vs_permutation.ipynb)

@@ -1,16 +1,19 @@
 # %% [markdown]
 # # 02. Impurity against permutation
 #
-# > *"So it beats the average. But what is it looking at? If it has latched on to something silly, we'd like to
-# > know before the lorries are loaded."* (the supply chain team)
+# *Two sittings, of about 45 minutes each (an estimate).*
 #
-# The baker would say "last week's sales, and what day it is". Tomás would like a list as short as hers. By the
-# end of this lesson you can measure what any model relies on, and say why the list that is easiest to get is
-# the wrong one to show.
+# > *"So it beats the average. But what does it look at? If it depends on something silly, we want to know before
+# > we load the trucks."* (the supply chain team)
+#
+# The team wants **[feature importance](glossary.md#feature-importance)**: a score for each column, saying how much
+# the model relies on it. In this lesson you meet two such scores. They disagree, and you find out which to trust.
 
 # %% role="setup"
+import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
+from sklearn.ensemble import RandomForestRegressor
 from sklearn.inspection import permutation_importance
 from sklearn.metrics import make_scorer
 
@@ -18,7 +21,8 @@ from helpers import BAKERY_FEATURES, FEATURES, bakery_weeks, explain, holdout
 from helpers import load_demand, make_boosting, make_forest, wape
 from helpers import chart, plot_importance, show
 from helpers import check, compare, hint, progress, solution
-from helpers.plots.style import ACTUAL, MODEL, OTHER
+from helpers.exercises.bakery_tables import forest_scores
+from helpers.plots.style import ACTUAL, HIGHLIGHT, MODEL, OTHER
 
 KEY = "store_article_key"
 demand = load_demand()
@@ -26,24 +30,56 @@ train = demand[demand["split"] == "train"]
 valid = demand[demand["split"] == "valid"]
 forest = make_forest().fit(train[FEATURES], train["units"])
 
-# Fixed samples of 3,000 rows each, so that no cell keeps you waiting.
+# The forest is slow, so we question it on fixed samples of 3,000 rows.
 train_sample = train.sample(3000, random_state=0)
 valid_sample = valid.sample(3000, random_state=0)
 
 # %% [markdown]
-# ## The list that comes free
+# ## A tree and its cut
 #
-# Tomás starts where most people do. He fits a **random forest**, an average of many deep decision trees,
-# because a forest comes with a ranking ready made: `feature_importances_`.
+# A decision tree grows by cutting its rows into two groups, again and again. A good cut puts similar sales
+# together. Here is one cut, on four made-up rows.
+
+# %% role="figure"
+axes = chart("A good cut leaves groups with similar sales", size=(7.5, 3.3))
+sold = np.array([10, 12, 20, 22])
+impurities = []
+for group, x, y in [(sold, 0.5, 0.85), (sold[:2], 0.2, 0.17), (sold[2:], 0.8, 0.17)]:
+    squares = (group - group.mean()) ** 2
+    impurities.append(f"{squares.sum():.0f}")
+    text = (
+        f"units: {', '.join(map(str, group))}\nmean: {group.mean():.0f}\nimpurity: "
+        f"{' + '.join(f'{square:.0f}' for square in squares)} = {squares.sum():.0f}"
+    )
+    box = {"boxstyle": "round,pad=0.6", "facecolor": "white", "edgecolor": MODEL}
+    axes.text(x, y, text, ha="center", va="center", bbox=box)
+axes.text(0.5, 0.58, "Is lag_7 above 15?", ha="center", fontweight="bold")
+for start, end, reply in [(0.45, 0.24, "no"), (0.55, 0.76, "yes")]:
+    axes.annotate("", (end, 0.35), (start, 0.55), arrowprops={"arrowstyle": "->"})
+    axes.text((start + end) / 2, 0.49, reply, ha="right" if reply == "no" else "left")
+whole, left, right = map(int, impurities)
+gain = f"Gain\n{whole} − {left} − {right} = {whole - left - right}"
+axes.text(0.5, 0.17, gain, ha="center", va="center", color=HIGHLIGHT, weight="bold")
+axes.axis("off")
+show(
+    "A tree with one cut. Four rows that sold 10, 12, 20 and 22 have an impurity of 104. "
+    "A question about lag_7 makes two groups, each with an impurity of 2. The gain is 100."
+)
+
+# %% [markdown]
+# A group's **[impurity](glossary.md#impurity)** says how much its sales differ. Take each row's distance from the
+# group's mean, square it, and add up. A cut's **gain** is the impurity that it removes.
 #
-# A tree grows by cutting its rows in two, again and again, with questions such as "is `lag_7` above 80?". Each
-# cut leaves the sales within each half more alike, or *purer*. A column's **impurity importance** is its share
-# of all the purity gained.
+# A **[random forest](glossary.md#random-forest)** is the average of many deep trees. The set-up cell fitted one,
+# because a forest comes with a ranking: `feature_importances_`. It is each column's share of all the gains, and is
+# called **[impurity importance](glossary.md#impurity-importance)**, or MDI (mean decrease in impurity).
 
 # %%
 impurity = pd.DataFrame(
     {"feature": FEATURES, "importance": 100 * forest.feature_importances_}
 )
+
+# %% role="figure"
 plot_importance(
     impurity,
     title="The forest ranks an arbitrary stock number near the top",
@@ -59,23 +95,50 @@ show(
 _share = impurity.set_index("feature")["importance"]
 assert _share.rank(ascending=False)[KEY] <= 3
 assert _share[KEY] > _share[["lag_7", "lag_14", "discount", "days_to_festival"]].max()
-assert load_demand()[KEY].nunique() == 1000
 
 # %% [markdown]
-# That is odd. The key is the number that the stock system happened to give each product in each store, and 417
-# is not "more" of anything than 416. Yet it outranks the discount and the festival.
+# That is odd. `store_article_key`, or "the key", is only a stock number: 417 is not "more" of anything than 416.
+# Yet it ranks above the discount and the festival.
 #
-# We can put the claim to a test. If the forest relies on a column, then ruining that column should ruin its
-# forecasts. The neatest way to ruin one is to **shuffle** it: the values stay just as realistic, but each now
-# sits in the wrong row.
+# ## Test it with a shuffle
 #
+# If the forest relies on a column, then wrong values in that column should damage its forecasts. An easy way to
+# get wrong values is to **shuffle** the column: put it in a random order.
+
+# %% role="figure"
+axes = chart(
+    "A shuffle keeps the values, but moves them to other rows", size=(7.5, 2.5)
+)
+values, moved = [10, 20, 30, 40], [2, 0, 3, 1]
+for left, heading, order in [(0, "Before", range(4)), (5, "After", moved)]:
+    axes.text(left + 1, -1.9, heading, ha="center", fontweight="bold")
+    columns = {
+        "day": ["Mon", "Tue", "Wed", "Thu"],
+        "lag_7": [values[place] for place in order],
+        "units": [11, 19, 32, 41],
+    }
+    for x, (name, column) in enumerate(columns.items(), start=left):
+        look = {"color": HIGHLIGHT, "weight": "bold"} if name == "lag_7" else {}
+        for y, text in enumerate([name, *column], start=-1):
+            axes.text(x, y, text, ha="center", va="center", **look)
+    axes.plot([left - 0.4, left + 2.4], [-0.5, -0.5], color=ACTUAL, linewidth=0.8)
+axes.annotate("", (4.3, 1.5), (2.7, 1.5), arrowprops={"arrowstyle": "->"})
+axes.text(3.5, 1.1, "shuffle lag_7", ha="center", color=HIGHLIGHT)
+axes.set(xlim=(-0.6, 7.6), ylim=(3.5, -2.5))
+axes.axis("off")
+show(
+    "A table of four days, before and after a shuffle. The lag_7 values change rows. "
+    "The days and the units stay where they were."
+)
+
+# %% [markdown]
 # ### Exercise 2.1: shuffle one column
 #
-# Complete `shuffled`. `rng` is a NumPy random generator, and `rng.permutation(values)` returns the values in a
-# random order.
+# Complete `shuffled`. `rng` is a NumPy random generator: `rng.permutation(values)` returns the values in a random
+# order.
 #
-# 1. Make a copy of the DataFrame `rows`, so that the original stays as it was.
-# 2. In the copy, put the values of `column` in a random order. Leave every other column alone.
+# 1. Make a copy of `rows` with `.copy()`, so that the original does not change.
+# 2. In the copy, put the values of `column` in a random order.
 # 3. Return the copy.
 
 
@@ -84,11 +147,11 @@ def shuffled(rows, column, rng):
     """A copy of `rows` in which one column's values are in a random order."""
     ### BEGIN SOLUTION
     copy = rows.copy()
-    copy[column] = rng.permutation(rows[column].to_numpy())
+    copy[column] = rng.permutation(rows[column])
     return copy
-    # Why: a plain array is assigned by position. A shuffled Series would carry its
-    # index labels with it, and pandas would helpfully put every value back in its own
-    # row.
+    # Why: `rng.permutation` returns a plain array, which pandas assigns by position. A
+    # shuffled Series would keep its index labels, and pandas would put every value back
+    # in its own row.
     ### END SOLUTION
 
 
@@ -104,38 +167,37 @@ check("2.1", shuffled, seed=3571)
 ### END HIDDEN TESTS
 
 # %% [markdown]
-# ## What a shuffle costs
+# The rise in error after a shuffle is the column's
+# **[permutation importance](glossary.md#permutation-importance)**. We do not fit the model again. One shuffle can
+# be lucky, so we take the mean of several.
 #
-# The rise in error when a column is shuffled is its **permutation importance**. The model is not fitted again:
-# it is the same forest, fed one bad column. Any one shuffle may be lucky, so we average several.
-#
-# Make a guess before you go on. If we scramble the key in weeks that the forest has never seen, how many points
-# of WAPE will it lose? More than for the discount, or fewer?
+# Make a guess. On weeks that the forest has never seen, which costs more: shuffling the key, or the discount?
 #
 # ### Exercise 2.2: permutation importance by hand
 #
-# Complete `shuffle_cost`. `X` holds just the model's features, so `model.predict(X)` gives its forecasts, and
-# `y` holds the units sold.
+# Complete `shuffle_cost`. `X` holds the features and `y` the units sold. The loop is written for you.
 #
-# 1. Score the model on `X` as it is, with `wape(actual, forecast)`.
-# 2. `repeats` times over: shuffle `column` afresh in a copy of `X`, and score the model on that copy.
-# 3. Return the mean of the shuffled scores minus the first score.
+# 1. In the loop, shuffle `column` in `copy`. Append the model's WAPE on that copy to `after`.
+# 2. After the loop, return the mean of `after` minus `before`. `np.mean` takes the mean of a list.
 
 
 # %% answer="2.2"
 def shuffle_cost(model, X, y, column, rng, repeats=10):
     """The points of WAPE that the model loses, on average, when `column` is shuffled."""
-    ### BEGIN SOLUTION
     before = wape(y, model.predict(X))
     after = []
     for _ in range(repeats):
-        ruined = X.copy()
-        ruined[column] = rng.permutation(X[column].to_numpy())
-        after.append(wape(y, model.predict(ruined)))
+        copy = X.copy()
+        # Step 1
+        ### BEGIN SOLUTION
+        copy[column] = rng.permutation(X[column])
+        after.append(wape(y, model.predict(copy)))
+        ### END SOLUTION
+    # Step 2
+    ### BEGIN SOLUTION
     return np.mean(after) - before
-    # Why: the model and all the other columns stay the same, so any rise in error is
-    # down to this one column. It needs only `predict`, so it works on any kind of
-    # model.
+    # Why: the model and the other columns stay the same, so the rise in error comes
+    # from this one column.
     ### END SOLUTION
 
 
@@ -153,54 +215,54 @@ check("2.2", shuffle_cost, seed=8243)
 ### END HIDDEN TESTS
 
 # %% [markdown]
-# `explain` in `helpers` runs that loop for every column, with `n_perm` shuffles each. `holdout` hands it the
-# fitted forest together with rows that the forest has not seen. The whiskers show the **standard deviation** (sd):
-# how far one shuffle typically lands from the mean of the ten.
+# Your function uses only `predict`, so it works for any model. Such a method is
+# **[model-agnostic](glossary.md#model-agnostic)**.
+#
+# The course's `explain` runs your loop for every column, `n_perm` times each. `holdout` gives it the model and the
+# held-out rows.
 
 # %%
-on_valid = explain(
-    holdout(forest, valid_sample[FEATURES], valid_sample["units"]), n_perm=10
-)
+unseen = holdout(forest, valid_sample[FEATURES], valid_sample["units"])
+on_valid = explain(unseen, n_perm=10)
+
+# %% role="figure"
 plot_importance(
     on_valid,
-    title="On unseen weeks, shuffling the key costs next to nothing",
+    title="On unseen weeks, shuffling the key costs almost nothing",
     highlight=KEY,
 )
 show(
-    "Bars of permutation importance. size_band, discount and days_to_festival lead, "
-    "and the key is near zero."
+    "Bars of permutation importance. size_band, discount and days_to_festival are "
+    "highest, and the key is near zero."
 )
 
 # %% role="claim"
 _cost = on_valid.set_index("feature")["importance"]
-assert abs(_cost[KEY]) < 0.5 and list(_cost.index[:3]) == [
-    "size_band",
-    "discount",
-    "days_to_festival",
-]
-assert _cost[["avg_last_28", "lag_7", "lag_14"]].min() > 1
+assert abs(_cost[KEY]) < 0.5
+assert set(_cost.index[:3]) == {"size_band", "discount", "days_to_festival"}
 assert all(abs(by_hand[_name] - _cost[_name]) < 0.4 for _name in by_hand)
 
 # %% [markdown]
-# The same forest, and the opposite verdict. Give every row a stranger's key, and next month's forecasts are as
-# good as ever. What they do rest on is the store's size, the discount, the festival and recent sales.
+# The same forest gives the opposite answer. With the wrong key in every row, its forecasts are almost as good as
+# before. The thin black lines show the **[standard deviation](glossary.md#standard-deviation)** (sd): how far one
+# shuffle's score typically is from the mean.
 #
 # ### Exercise 2.3: the same from scikit-learn
 #
-# At work you won't have `helpers`, but you will have this:
+# scikit-learn has this method too. It needs a *scorer*: an error function, together with whether a greater value
+# is better.
 #
 # ```text
-# result = permutation_importance(model, X, y, scoring=scorer, n_repeats=10, random_state=0)
-# result.importances_mean    # one number for each column of X, in their order
+# scorer = make_scorer(wape, greater_is_better=True or False)
+# result = permutation_importance(model, X, y, scoring=scorer)
+# pd.Series(result.importances_mean, index=features)
 # ```
 #
-# scikit-learn wants a *scorer*, for which higher means better. `make_scorer(function, greater_is_better=...)`
-# makes one from a function such as `wape`. Complete `reliance`. `model` was fitted on `train`, and both `train`
-# and `valid` hold the `features` and `units`.
+# Complete `reliance`. `model` was fitted on `train`. Both `train` and `valid` hold the `features` and `units`.
 #
-# 1. Make a scorer from `wape`.
-# 2. Choose the rows that show what the model relies on when it forecasts, and call `permutation_importance`.
-# 3. Return a Series of the mean importances, labelled by feature, largest first.
+# 1. Make the scorer. Is a greater WAPE better?
+# 2. Call `permutation_importance`. Which table should `X` and `y` come from?
+# 3. Return the Series, largest first: `.sort_values(ascending=False)`.
 
 
 # %% answer="2.3"
@@ -208,25 +270,17 @@ def reliance(model, train, valid, features):
     """Each feature's permutation importance in points of WAPE, largest first."""
     ### BEGIN SOLUTION
     scorer = make_scorer(wape, greater_is_better=False)
-    result = permutation_importance(
-        model,
-        valid[features],
-        valid["units"],
-        scoring=scorer,
-        n_repeats=10,
-        random_state=0,
-    )
-    return pd.Series(result.importances_mean, index=features).sort_values(
-        ascending=False
-    )
-    # Why: only rows that the model has never seen can tell what helps it to forecast,
-    # so `train` isn't needed at all. And WAPE is better when lower: without
-    # `greater_is_better=False` every sign flips, and the most important column comes
-    # last.
+    X, y = valid[features], valid["units"]
+    result = permutation_importance(model, X, y, scoring=scorer, random_state=0)
+    scores = pd.Series(result.importances_mean, index=features)
+    return scores.sort_values(ascending=False)
+    # Why: only unseen rows show what helps the model to forecast, so `train` is not
+    # needed. A lower WAPE is better: without `greater_is_better=False` every sign is
+    # reversed. `random_state=0` gives the same shuffles every time.
     ### END SOLUTION
 
 
-# This takes a few seconds. Compare the key and the discount with your figures from Exercise 2.2.
+# This takes a few seconds. The scores should be close to those in the chart.
 from_library = reliance(forest, train_sample, valid_sample, FEATURES)
 pd.Series(from_library, dtype=float).round(1).to_frame("points lost")
 
@@ -237,37 +291,37 @@ check("2.3", reliance, seed=1609)
 ### END HIDDEN TESTS
 
 # %% role="claim"
-assert np.allclose(from_library, _cost[from_library.index])
+assert np.allclose(from_library, _cost[from_library.index], atol=0.4)
 
 # %% [markdown]
-# Your figures and scikit-learn's differ only by the luck of the shuffles. So why did the forest praise the key?
-# There are two reasons.
+# ## Break
 #
-# ## First flaw: it is measured on the training rows
+# This is a good place to stop. When you come back, click the next cell and choose
+# *Run > Run All Above Selected Cell*.
+
+# %% [markdown]
+# ## Sitting 2: why impurity importance misleads
 #
-# Purity is tallied while the trees grow, on the rows they grow from. To see what that does, let's break our
-# own rule for a moment, and shuffle *training* rows.
+# ### Flaw 1: it is measured on the training rows
+#
+# The gains are counted while the trees grow, on the training rows. To see why that matters, let's shuffle
+# training rows too.
 
 # %%
-on_train = explain(
-    holdout(forest, train_sample[FEATURES], train_sample["units"]), n_perm=3
-)
-both = on_valid.merge(on_train, on="feature", suffixes=("_valid", "_train"))[::-1]
+seen = holdout(forest, train_sample[FEATURES], train_sample["units"])
+on_train = explain(seen, n_perm=3)
 
+# %% role="figure"
+both = on_valid.merge(on_train, on="feature", suffixes=("_valid", "_train"))[::-1]
+names, low, high = both["feature"], both["importance_valid"], both["importance_train"]
 axes = chart(
     "The key matters only on rows that the forest has seen",
     x="WAPE points lost when shuffled",
 )
-axes.hlines(
-    both["feature"], both["importance_valid"], both["importance_train"], color="0.75"
-)
-axes.plot(
-    both["importance_valid"], both["feature"], "o", color=MODEL, label="Validation rows"
-)
-axes.plot(
-    both["importance_train"], both["feature"], "s", color=OTHER, label="Training rows"
-)
-axes.get_yticklabels()[list(both["feature"]).index(KEY)].set_fontweight("bold")
+axes.hlines(names, low, high, color="0.75")
+axes.plot(low, names, "o", color=MODEL, label="Validation rows")
+axes.plot(high, names, "s", color=OTHER, label="Training rows")
+axes.get_yticklabels()[list(names).index(KEY)].set(color=HIGHLIGHT, fontweight="bold")
 axes.axvline(0, color=ACTUAL, linewidth=0.8)
 axes.legend(loc="lower right")
 show(
@@ -278,38 +332,21 @@ show(
 # %% role="claim"
 assert (both["importance_train"] > both["importance_valid"]).all()
 assert 3 < both.set_index("feature")["importance_train"][KEY] < 5
+assert load_demand(truth=True).query("split == 'train'")["is_bulk"].any()
 
 # %% [markdown]
-# Every column looks more important on the training rows, since the forest uses whatever it can to recite them.
-# For the key, reciting is all there is. Here is the sort of thing it has learnt by heart.
-
-# %%
-wedding = train[train[KEY] == train.loc[train["units"].idxmax(), KEY]]
-print(
-    f"Key {wedding[KEY].iloc[0]:.0f}: {wedding['product'].iloc[0]} at {wedding['store'].iloc[0]}"
-)
-wedding.groupby("week")["units"].mean().round().astype(int).to_frame("units a day").T
-
-# %% role="claim"
-_truth = load_demand(truth=True)
-_series = _truth[_truth[KEY] == wedding[KEY].iloc[0]]
-assert (
-    _series["is_bulk"].sum() == 7 and _series.loc[wedding["units"].idxmax(), "is_bulk"]
-)
-
-# %% [markdown]
-# For seven days one customer bought a huge amount, for a wedding perhaps, and never again. The key fences off
-# those few rows, which gains a great deal of purity and says nothing about next month.
+# This is **[overfitting](glossary.md#overfitting)**. The forest used the key to memorise training rows. For example,
+# a customer once bought a huge amount of one product for a wedding. A cut on the key separates those rows and has
+# a large gain, but it says nothing about next month.
 #
 # ### Quick check 2.a
 #
-# In another model, a column costs 5 points when shuffled in the training rows, and 0 in the validation rows.
-# What is the best reading?
+# In another model, shuffling a column costs 5 points on training rows, and 0 on validation rows. Why?
 #
-# 1. The model uses the column to fit quirks of the training rows.
-# 2. The model ignores the column, and the 5 points are down to luck.
-# 3. The truth lies in between, so the column is worth about 2.5 points.
-# 4. The column leaks something that wasn't known in time.
+# 1. The model uses the column to memorise training rows.
+# 2. The model ignores the column, and the 5 points are luck.
+# 3. The truth is in between: the column is worth 2.5 points.
+# 4. The column leaks something that was not known in time.
 
 # %% practice="2.a"
 check(
@@ -320,42 +357,47 @@ check(
 )
 
 # %% [markdown]
-# ## Second flaw: more values, more chances
+# ### Flaw 2: more values give more chances
 #
-# A tree tries every place where it could cut a column, and keeps the best. Let's do that once by hand.
-#
-# The **impurity** of a group of rows is its sum of squared distances from the group's own mean:
-# `((units - units.mean()) ** 2).sum()`. A cut's **gain** is the impurity of all the rows, minus the impurities
-# of the two groups that it makes.
+# A tree tries every place where it could cut a column, and keeps the best. The number of different values in a
+# column is its **[cardinality](glossary.md#cardinality)**. With 2 values there is one place to cut. With 1,000 there
+# are 999.
 #
 # ### Exercise 2.4: the best cut
 #
-# Complete `best_gain`. `values` and `units` are NumPy arrays, with one entry for each row.
+# Complete `best_gain`. The loop tries every cut on `values`, and splits the `units` into `left` and `right`.
 #
-# 1. Take each distinct value but the largest as a threshold: `np.unique(values)[:-1]`.
-# 2. For each, cut the `units` into those where `values <= threshold` and the rest, and work out the gain.
-# 3. Return the largest gain.
+# 1. Return the impurity of `group`, a NumPy array. The tree diagram has an example. `** 2` squares.
+# 2. Append this cut's gain to `gains`.
+# 3. Return the gain of the cut that a tree would keep.
 
 
 # %% answer="2.4"
 def best_gain(values, units):
     """The most impurity that one cut on `values` can remove from `units`."""
 
-    ### BEGIN SOLUTION
     def impurity(group):
+        # Step 1
+        ### BEGIN SOLUTION
         return ((group - group.mean()) ** 2).sum()
+        ### END SOLUTION
 
-    left_over = [
-        impurity(units[values <= threshold]) + impurity(units[values > threshold])
-        for threshold in np.unique(values)[:-1]
-    ]
-    return impurity(units) - min(left_over)
+    gains = []
+    for threshold in np.unique(values)[:-1]:
+        left, right = units[values <= threshold], units[values > threshold]
+        # Step 2
+        ### BEGIN SOLUTION
+        gains.append(impurity(units) - impurity(left) - impurity(right))
+        ### END SOLUTION
+    # Step 3
+    ### BEGIN SOLUTION
+    return max(gains)
     # Why: even a meaningless cut gains a little by luck, and the tree keeps the
-    # luckiest. A column of two values has one try. A column of a thousand has 999.
+    # luckiest. More places to cut mean more chances to be lucky.
     ### END SOLUTION
 
 
-# Tomás's sales against IDs drawn at random. No cut on these can mean anything.
+# Tomás's sales, cut on random IDs. Any gain here is luck.
 rng = np.random.default_rng(0)
 sold = train_sample["units"].to_numpy()
 luck = {
@@ -373,27 +415,30 @@ check("2.4", best_gain, seed=5413)
 assert luck["1000 values"] > 2 * luck["2 values"]
 
 # %% [markdown]
-# A forest makes that choice at every one of its cuts. Let's hand a new forest four ID columns drawn at random,
-# which differ only in their **cardinality**: how many distinct values they have.
+# Now give a whole forest four columns of random IDs. Here is the forest in plain scikit-learn. Elsewhere,
+# `make_forest()` builds the same one.
 
 # %%
 rng = np.random.default_rng(0)
 some_rows = train.sample(15_000, random_state=0)
-ids = {
-    f"random ID, {n:,} values": rng.integers(n, size=len(some_rows))
-    for n in [2, 10, 100, 1000]
-}
-with_ids = some_rows[FEATURES].assign(**ids)
-id_forest = make_forest().fit(with_ids, some_rows["units"])
+with_ids = some_rows[FEATURES].copy()
+for n in [2, 10, 100, 1000]:
+    with_ids[f"random ID, {n} values"] = rng.integers(n, size=len(some_rows))
 
-id_impurity = pd.DataFrame(
-    {"feature": with_ids.columns, "importance": 100 * id_forest.feature_importances_}
-)
+id_forest = RandomForestRegressor(
+    n_estimators=40,  # the number of trees
+    max_samples=0.3,  # each tree learns from a random draw of rows
+    max_features="sqrt",  # each cut chooses among a few random columns
+    random_state=0,
+).fit(with_ids, some_rows["units"])
+
+# %% role="figure"
+shares = 100 * id_forest.feature_importances_
 plot_importance(
-    id_impurity,
-    title="The more values a meaningless ID has, the more important it looks",
+    pd.DataFrame({"feature": with_ids.columns, "importance": shares}),
+    title="A meaningless ID looks more important when it has more values",
     x="Share of impurity importance (%)",
-    highlight=list(ids),
+    highlight=with_ids.columns[-4:],
 )
 show(
     "Impurity importance with four random IDs. Their bars grow with their number of "
@@ -401,64 +446,53 @@ show(
 )
 
 # %% role="claim"
-_share = id_impurity.set_index("feature")["importance"]
-assert (
-    _share[list(ids)].is_monotonic_increasing
-    and _share[list(ids)[-1]] > _share["size_band"]
-)
-assert train["size_band"].nunique() == 3
+_share = pd.Series(id_forest.feature_importances_, with_ids.columns)
+assert _share[-4:].is_monotonic_increasing and _share.iloc[-1] > _share["size_band"]
+assert train["size_band"].nunique() == 3 and demand[KEY].nunique() == 1000
+assert id_forest.get_params() == make_forest().get_params()
 
 # %% [markdown]
-# Pure noise with a thousand values beats `size_band`, the column that cost most when shuffled, which has only
-# three. This is **cardinality bias**. Prices, timestamps and customer numbers all profit from it.
+# A random column ranks above `size_band`, which has only three values. The key, too, has about 1,000 values.
 #
 # ## Tomás's own model
 #
-# The forest was a stand-in. What about the boosting model that he wants to ship?
+# His `HistGradientBoostingRegressor` has no `feature_importances_`, but shuffling still works. This is the result
+# for the team, so we use all the validation rows.
 
 # %%
 model = make_boosting().fit(train[FEATURES], train["units"])
-print("It has feature_importances_:", hasattr(model, "feature_importances_"))
+boosting = explain(holdout(model, valid[FEATURES], valid["units"]), n_perm=3)
 
-boosting = explain(
-    holdout(model, valid_sample[FEATURES], valid_sample["units"]), n_perm=10
-)
+# %% role="figure"
 plot_importance(
     boosting,
-    title="Tomás's model leans on store size, recent sales, offers and festivals",
+    title="Tomás's model relies most on four features",
     highlight=KEY,
 )
 show(
-    "Permutation importance for the boosting model. size_band leads, then "
+    "Permutation importance for the boosting model. size_band is highest, followed by "
     "avg_last_28, discount and days_to_festival. The key is near zero."
 )
 
 # %% role="claim"
 _cost = boosting.set_index("feature")["importance"]
 assert not hasattr(model, "feature_importances_") and abs(_cost[KEY]) < 0.5
-assert _cost.sum() > 2 * (wape(y, X["avg_last_28"]) - wape(y, model.predict(X)))
-assert _cost.index[0] == "size_band" and set(_cost.index[1:4]) == {
-    "avg_last_28",
-    "discount",
-    "days_to_festival",
-}
+_benefit = wape(y, X["avg_last_28"]) - wape(y, model.predict(X))
+assert _cost.sum() > 2 * _benefit
+assert _cost.index[0] == "size_band" and abs(_cost[KEY] - _cost["rain_forecast"]) < 0.2
+assert set(_cost.index[1:4]) == {"avg_last_28", "discount", "days_to_festival"}
 
 # %% [markdown]
-# It is made of trees too, so it could keep the same tally, with the same two flaws. scikit-learn's
-# `HistGradientBoostingRegressor` simply doesn't offer one, and leaves you to `permutation_importance`. Other
-# boosting libraries do offer one. Treat theirs as you would the forest's.
-#
-# Shuffling has limits of its own. It describes *this model*, not the world. It gives a size but no direction.
-# And the bars are not slices of a cake, as lesson 04 will show.
+# These scores describe *this model*. They do not say what causes sales, or in which direction a column acts.
 #
 # ### Quick check 2.b
 #
-# Suppose that shuffling `discount` costs a model 5 points. Which statement follows?
+# Shuffling `discount` costs a model 5 points. Which statement follows?
 #
-# 1. On these weeks, discounts raised sales by about 5%.
+# 1. Discounts raised sales by about 5%.
 # 2. The bigger the discount, the more this model forecasts.
-# 3. The discount accounts for 5 points of this model's benefit over the baseline.
-# 4. Given the wrong discounts, this model's WAPE rises by 5 points.
+# 3. The discount gives 5 points of this model's benefit.
+# 4. With the wrong discounts, this model's WAPE rises by 5 points.
 
 # %% practice="2.b"
 check(
@@ -471,64 +505,74 @@ check(
 # %% [markdown]
 # ## On real sales
 #
-# Is an ID always worthless, then? Give a forest on the real bakery two of them: a key for each store and
-# product, and a number from 0 to 999 drawn afresh for every row.
+# Is an ID always useless? We gave a forest for the real bakery two IDs. One names the store and product. The other
+# is drawn at random for every row. The chart leaves out recent sales, which score far higher.
 
-# %%
-rng = np.random.default_rng(0)
-bakery_train, bakery_valid = (
-    rows.assign(
-        key=1000 * rows["store"] + rows["product"],
-        random_id=rng.integers(1000, size=len(rows)),
-    )
-    for rows in bakery_weeks()
-)
-columns = [*BAKERY_FEATURES, "key", "random_id"]
-bakery_sample = bakery_train.sample(15_000, random_state=0)
-bakery_forest = make_forest().fit(bakery_sample[columns], bakery_sample["units"])
-
-shown = ["key", "random_id", "is_holiday"]
-real = explain(
-    holdout(bakery_forest, bakery_valid[columns], bakery_valid["units"]),
-    features=shown,
-    n_perm=3,
-)
-real = real.set_index("feature")[["importance"]].rename(
-    columns={"importance": "points lost when shuffled"}
-)
-real["impurity share (%)"] = pd.Series(
-    100 * bakery_forest.feature_importances_, index=columns
-)
-real.round(1)
-
-# %% role="claim"
-assert (
-    real["impurity share (%)"]["random_id"] > real["impurity share (%)"]["is_holiday"]
-)
-assert (
-    abs(real.iloc[:, 0]["random_id"]) < 0.5
-    and real.iloc[:, 0][["key", "is_holiday"]].min() > 1
+# %% role="figure"
+real = forest_scores()
+figure, panels = plt.subplots(ncols=2, sharey=True, figsize=(7.5, 3.3))
+figure.suptitle("The real bakery: two scores for the same forest", x=0.01, ha="left")
+for panel, column, colour, label in [
+    (panels[0], "impurity", OTHER, "Share of impurity importance (%)"),
+    (panels[1], "shuffled", MODEL, "WAPE points lost when shuffled"),
+]:
+    bars = panel.barh(real.index, real[column], color=colour)
+    panel.bar_label(bars, fmt="{:z.1f}", padding=3)
+    panel.set(xlabel=label, ylim=(len(real) - 0.4, -0.6))
+    panel.margins(x=0.15)
+show(
+    "Impurity share, then points lost when shuffled, for each column. "
+    + " ".join(f"{name}: {a:.1f}, {b:z.1f}." for name, a, b in real.itertuples())
 )
 
 # %% [markdown]
-# Impurity falls for the same trick: it puts the random number above public holidays. But this time shuffling
-# the key does hurt. These stores have lasting habits that the other columns miss, and the key lets the forest
-# remember them. You can't tell from a column's name. You have to measure.
+# ### Exercise 2.5: read the chart
 #
+# Replace each `...` with a number, or with a column's name in quotes.
+#
+# 1. `relies_most_on`: which of these columns do the forest's forecasts rely on most?
+# 2. `random_id`: which ID is the random one?
+# 3. `other_id_points`: how much does the WAPE rise when the *other* ID has wrong values?
+
+# %% answer="2.5"
+reading = {
+    "relies_most_on": (
+        ### BEGIN SOLUTION
+        "day_of_week"
+        ### END SOLUTION
+    ),
+    "random_id": (
+        ### BEGIN SOLUTION
+        "id_b"
+        ### END SOLUTION
+    ),
+    "other_id_points": (
+        ### BEGIN SOLUTION
+        1.2
+        # Why: all three answers are in the right-hand panel. Impurity importance gives
+        # both IDs a high score, so it cannot tell the useful one from the random one.
+        ### END SOLUTION
+    ),
+}
+
+# %% test="2.5" points=2
+check("2.5", reading)
+
+# %% [markdown]
 # ### In your own words (2.w)
 #
-# A colleague has put the first chart of this lesson on a slide, under the heading "Stock number is a top driver
-# of our forecast". In three sentences or so, tell them what is wrong and what to show instead.
+# A colleague shows the forest's first ranking under the heading "The stock number drives our forecast". In two or
+# three sentences, say what is wrong and what to show instead.
 
 # %% practice="2.w"
 compare(
     "2.w",
     """
 ### BEGIN SOLUTION
-That chart is tallied on the rows the forest was trained on, so it rewards memorising,
-and it favours columns with many different values: a random ID scores well on it too.
-When we shuffle the stock number in weeks the forest has never seen, the forecasts
-barely change. Show the shuffle chart instead, for the model that we mean to use.
+That ranking is measured on training rows, so it rewards memorising, and it favours
+columns with many values, even random ones. When we shuffle the stock number in unseen
+weeks, the error hardly changes. Show permutation importance instead, for the model that
+we plan to use.
 ### END SOLUTION
 """,
 )
@@ -536,13 +580,39 @@ barely change. Show the shuffle chart instead, for the model that we mean to use
 # %% [markdown]
 # ## What Tomás tells the team
 #
-# > *"I scrambled each column in turn, in weeks that the model had never seen, and measured the damage. It
-# > relies on the size of the store, recent sales, the discount and how near the festival is. If you have seen a
-# > chart with the stock number near the top, bin it: scrambling that changes almost nothing."*
+# > *"I shuffled each column, in weeks that the model had never seen. It relies most on the store's size, recent sales,
+# > the discount and the festival. Shuffling the stock number changes the error very little."*
+#
+# ## At work
+#
+# Both scores in plain scikit-learn, on its diabetes data. With so few rows, even the random column can
+# get a small shuffle score by luck.
+
+# %% role="at-work"
+import numpy as np
+import pandas as pd
+from sklearn.datasets import load_diabetes
+from sklearn.ensemble import RandomForestRegressor
+from sklearn.inspection import permutation_importance
+from sklearn.model_selection import train_test_split
+
+inputs, target = load_diabetes(return_X_y=True, as_frame=True)
+inputs["random"] = np.random.default_rng(0).random(len(inputs))
+# These rows are patients, with no order in time, so a random split is fair.
+X_fit, X_held, y_fit, y_held = train_test_split(inputs, target, random_state=0)
+regressor = RandomForestRegressor(30, random_state=0).fit(X_fit, y_fit)
+
+result = permutation_importance(
+    regressor, X_held, y_held, scoring="neg_mean_absolute_error", random_state=0
+)
+pd.DataFrame(
+    {"impurity": regressor.feature_importances_, "MAE rise": result.importances_mean},
+    index=inputs.columns,
+).round(2)
 
 # %%
 progress(2)
 
 # %% [markdown]
-# Several bars are small but not quite zero. Are they real?
+# Several of Tomás's scores are small, but not zero. Are they real? Next:
 # [03. Which scores are only noise?](03_random_column_check.ipynb)

@@ -1,11 +1,13 @@
 # %% [markdown]
 # # 03. The random-column check
 #
-# > *"We pay for that rain forecast. On your chart it has a tiny bar, and so do the city and the stock number.
-# > Is a tiny bar a little bit of something, or is it nothing?"* (the supply chain team)
+# *Two sittings, of about 45 minutes each (an estimate).*
 #
-# Every measurement wobbles. By the end of this lesson you can find out what "nothing" looks like on an
-# importance chart, tell a steady score from a passing one, and spot a zero that only means the test was blind.
+# > *"We pay for that rain forecast. On your chart it has a tiny score, and so do the city and the stock number.
+# > Does a tiny score mean a little, or nothing?"* (the supply chain team)
+#
+# Every score includes some luck, which we call *noise*. In this lesson you measure how large that noise is, check
+# whether a score holds from week to week, and learn when a score of zero tells you nothing.
 
 # %% role="setup"
 import matplotlib.pyplot as plt
@@ -16,38 +18,65 @@ from helpers import BAKERY_FEATURES, FEATURES, bakery_weeks, explain, holdout
 from helpers import load_demand, make_boosting, train_model, wape
 from helpers import chart, plot_importance, show
 from helpers import check, compare, hint, progress, solution
-from helpers.plots.style import ACTUAL, MODEL, MUTED
+from helpers.exercises.bakery_tables import weekly_scores
+from helpers.plots.style import ACTUAL, HIGHLIGHT, MODEL, MUTED, OTHER
 
+KEY = "store_article_key"
 demand = load_demand().query("split != 'test'")
 train = demand[demand["split"] == "train"]
 valid = demand[demand["split"] == "valid"]
 
 # %% [markdown]
-# ## What does nothing look like?
+# ## What can luck score?
 #
-# A drug trial gives some patients a sugar pill, to learn how much people improve on nothing at all. We can give
-# a model sugar pills too: columns of random numbers, which can't know anything about sales. Whatever they score
-# is what luck can score.
-#
+# To find out, we give the model columns that we *know* are meaningless. They are our
+# **[control columns](glossary.md#control-column)**. The best of their scores is our *threshold*, and a real feature
+# should score above it.
+
+# %% role="figure"
+axes = chart(
+    "The idea: the best control sets the threshold (made-up scores)",
+    x="Importance",
+    size=(7.5, 2.3),
+)
+axes.plot([-0.06, -0.01, 0.05], [1, 1, 1], "X", color=MUTED, markersize=11)
+axes.plot([0.02, 0.2], [0, 0], "o", color=MODEL, markersize=11)
+axes.axvline(0.05, color=HIGHLIGHT, linestyle="--")
+axes.text(0.055, 1.35, "the threshold", color=HIGHLIGHT)
+axes.text(0.01, 0, "could be luck", ha="right", va="center")
+axes.text(0.19, 0, "beats every control", ha="right", va="center")
+axes.set_yticks([0, 1], ["Real features", "Controls"])
+axes.set(ylim=(-0.6, 1.7), xticks=[0])
+show(
+    "Three controls score near zero, and the highest sets a threshold. One real feature is "
+    "below the threshold and could be luck. Another is well above it."
+)
+
+# %% [markdown]
 # ### Exercise 3.1: add random columns
 #
-# Complete `with_random_columns`. `rng.random(size)` draws `size` numbers between 0 and 1.
+# Complete `with_random_columns`. The loop gives you the names `random_1`, `random_2` and so on.
 #
-# 1. Copy `rows`.
-# 2. Add `count` columns, named `random_1`, `random_2` and so on. Each gets its own draw for every row.
-# 3. Return the copy.
+# 1. Add a column called `name` to `copy`, with a different random number in every row. `rng.random(size)` draws
+#    `size` numbers between 0 and 1.
+# 2. After the loop, return the copy.
 
 
 # %% answer="3.1"
 def with_random_columns(rows, count, rng):
     """A copy of `rows` with `count` more columns, of numbers that mean nothing."""
-    ### BEGIN SOLUTION
     copy = rows.copy()
     for number in range(1, count + 1):
-        copy[f"random_{number}"] = rng.random(len(rows))
+        name = f"random_{number}"
+        # Step 1
+        ### BEGIN SOLUTION
+        copy[name] = rng.random(len(rows))
+        ### END SOLUTION
+    # Step 2
+    ### BEGIN SOLUTION
     return copy
-    # Why: one random column is one throw of the dice, and may be lucky or unlucky.
-    # Several independent ones show the range that luck covers.
+    # Why: one random column may be lucky or unlucky. Several show the range of scores
+    # that luck can give.
     ### END SOLUTION
 
 
@@ -60,78 +89,98 @@ check("3.1", with_random_columns, seed=9127)
 ### END HIDDEN TESTS
 
 # %% [markdown]
-# The pills must be there **when the model is fitted**, so that it has the same chance to be fooled by them as by
-# any real column. That means a separate fit, made only for this check. We measure on a fixed sample of 3,000
-# validation rows, and zoom in on the small scores.
+# A control should look like the feature that it tests. Your columns change in every row. The key does not: it stays
+# the same for one product in one store, so a model can use it to memorise. So we also add three **random keys**.
+# Each gives every product in every store a new, random stock number, and so shows what *any* numbering can score.
+#
+# The controls must be there **when the model is fitted**, so this check needs its own model.
 
 # %%
-RANDOM = [f"random_{number}" for number in range(1, 6)]
-noise = pd.DataFrame(
-    np.random.default_rng(0).random((len(demand), 5)), demand.index, RANDOM
-)
-noisy_train, noisy_valid = train.join(noise), valid.join(noise)
-noisy_model = make_boosting().fit(noisy_train[FEATURES + RANDOM], noisy_train["units"])
+rng = np.random.default_rng(0)  # the seed: another number gives other controls
+noisy = demand.copy()
+for number in [1, 2, 3]:
+    noisy[f"random_{number}"] = rng.random(len(noisy))
+    noisy[f"random_key_{number}"] = rng.permutation(1000)[noisy[KEY].astype(int)]
+controls = sorted(noisy.filter(like="random_"))
 
-sample = noisy_valid.sample(3000, random_state=0)
-scores = explain(
-    holdout(noisy_model, sample[FEATURES + RANDOM], sample["units"]), n_perm=10
+noisy_train = noisy[noisy["split"] == "train"]
+noisy_model = make_boosting().fit(
+    noisy_train[FEATURES + controls], noisy_train["units"]
 )
-small = scores[scores["importance"] < 1]
-plot_importance(
-    small,
-    title="Random columns score near zero, but not exactly zero",
-    highlight=RANDOM,
+
+# %% [markdown]
+# We measure the small features and the controls on all the validation rows, one week at a time.
+
+# %%
+small = ["day_of_week", "rain_forecast", "city", KEY]
+results = []
+for week, rows in noisy[noisy["split"] == "valid"].groupby("week"):
+    one_week = holdout(noisy_model, rows, rows["units"])
+    found = explain(one_week, features=small + controls, n_perm=3, detail=True)
+    results.append(found.assign(week=week))
+shuffles = pd.concat(results)  # a row for each feature, week and shuffle
+by_week = shuffles.pivot_table("importance", index="feature", columns="week")
+
+# %% role="figure"
+axes = chart(
+    "Random keys score much further from zero than random numbers do",
+    x="WAPE points lost when shuffled",
+    size=(7.5, 4.2),
+)
+order, means = small + controls, by_week.mean(axis="columns")
+for place, name in enumerate(order):
+    colour = MODEL if name in small else MUTED
+    (dots,) = axes.plot(by_week.loc[name], [place] * 10, "o", color=colour, alpha=0.6)
+    (mean,) = axes.plot(means[name], place, "|", color=ACTUAL, markersize=16, mew=3)
+axes.axvline(0, color=ACTUAL, linewidth=0.8)
+threshold = axes.axvline(means[controls].max(), color=HIGHLIGHT, linestyle="--")
+axes.axhspan(3.5, 9.5, color="0.95", zorder=0)
+axes.text(0.99, 0.03, "Controls", transform=axes.transAxes, ha="right")
+axes.set(yticks=range(10), yticklabels=order, ylim=(9.5, -0.5))
+axes.figure.legend(
+    [dots, mean, threshold],
+    ["One week", "Mean of ten weeks", "The threshold: the best control's mean"],
+    loc="outside lower center",
+    ncols=3,
 )
 show(
-    "The scores under one point. The random columns lie close to zero. day_of_week "
-    "and rain_forecast are above all of them, and city is below zero."
+    "Ten weekly scores for four features and six controls. The random numbers stay close "
+    "to zero. The random keys and the real key spread widely, mostly below zero. day_of_week "
+    "is clearly above the threshold, and rain_forecast a little above it."
 )
 
 # %% role="claim"
-_score = scores.set_index("feature")["importance"]
-assert (
-    _score[RANDOM].abs().max() < 0.15 and _score["city"] < 0 < _score[RANDOM].max()
-), _score
-assert (
-    _score[["day_of_week", "rain_forecast"]].min()
-    > _score[RANDOM].max()
-    > _score["city"]
-), _score
-assert (
-    _score[["lag_7", "lag_14"]].min()
-    > _score[RANDOM].max()
-    > _score["store_article_key"]
-), _score
+_size, _means = by_week.abs().mean(axis="columns"), by_week.mean(axis="columns")
+assert _size[controls[3:]].mean() > 2 * _size[controls[:3]].mean(), _size
+assert _means[[KEY, *controls[3:]]].mean() < 0, _means
+assert (by_week.loc[controls] > 0).any(axis=None)
 
 # %% [markdown]
-# A score below zero means that the model did a shade *better* with the column shuffled. That is luck too, and
-# it is a handy reminder of how much of it there is.
+# A score below zero means that the model did *better* with the column shuffled. The keys often do that: what the
+# model memorised with them is wrong for new weeks. So one key's score can be far from zero, and still mean little.
 #
-# ### Exercise 3.2: which features clear the bar?
+# ### Exercise 3.2: which features are above the threshold?
 #
-# Complete `above_noise`. `importance` is a Series of scores, labelled by feature, and `random_columns` is a list
-# of the labels that are sugar pills.
+# Complete `above_noise`. `importance` is a Series of scores, labelled by name. `random_columns` is a list of the
+# controls' names.
 #
-# 1. Set the bar at the best score that any random column reached.
-# 2. Return a list of the names of the real features that score *above* it, in any order.
+# 1. Set the threshold at the highest score of any control.
+# 2. Return a list of the names that score *above* the threshold. A Series keeps its labels in `.index`.
 
 
 # %% answer="3.2"
 def above_noise(importance, random_columns):
     """The real features that beat every random column."""
     ### BEGIN SOLUTION
-    bar = importance[random_columns].max()
-    return list(importance[importance > bar].index)
-    # Why: a useless feature beats the *average* random column half the time. It beats
-    # the best of five only about one time in six. That still isn't never, so a narrow
-    # pass deserves a second look.
+    threshold = importance[random_columns].max()
+    return list(importance[importance > threshold].index)
+    # Why: a useless feature beats the *average* control about half the time. It beats
+    # the best of six similar controls only about one time in seven. That is not never,
+    # so a narrow pass needs a second test.
     ### END SOLUTION
 
 
-above_noise(
-    pd.Series({"lag_7": 1.7, "shelf": 0.04, "random_1": -0.05, "random_2": 0.08}),
-    ["random_1", "random_2"],
-)
+above_noise(by_week.mean(axis="columns"), controls)
 
 # %% test="3.2" points=2
 check("3.2", above_noise)
@@ -140,14 +189,40 @@ check("3.2", above_noise, seed=2741)
 ### END HIDDEN TESTS
 
 # %% [markdown]
+# ## Does it hold in every week?
+#
+# A useless feature can beat six controls by luck. So we add a second test: its score must be above zero in at
+# least 9 of the 10 weeks. A tossed coin gives 9 or 10 heads only about one time in a hundred.
+
+# %%
+verdict = pd.DataFrame({"mean": by_week.mean(axis="columns")})
+verdict["above the threshold"] = verdict["mean"] > verdict.loc[controls, "mean"].max()
+verdict["weeks above zero"] = (by_week > 0).sum(axis="columns")
+verdict["passes"] = verdict["above the threshold"] & (verdict["weeks above zero"] >= 9)
+verdict.loc[small].round(2)
+
+# %% role="claim"
+assert verdict["passes"][["day_of_week", "rain_forecast"]].all(), verdict
+assert not verdict["passes"][KEY], verdict
+assert verdict["mean"]["rain_forecast"] < 0.2 and abs(verdict["mean"]["city"]) < 0.2
+
+# %% [markdown]
+# `day_of_week` passes clearly, and the key fails. The other two are close to the threshold, so we repeated
+# the whole check with other seeds.
+# `rain_forecast` usually passes. `city` passes with some seeds and fails with others. We call such
+# results **borderline**.
+#
+# In lesson 02's chart, the key looked as important as the rain forecast. One score could not separate them. In the
+# simulator, rain really does change sales, so even a real cause can be close to the noise.
+#
 # ### Quick check 3.a
 #
-# In the chart, `city` scores below the best random column. What may Tomás say?
+# Suppose that `city` fails this check. What may Tomás say?
 #
-# 1. On these weeks, the city had no effect on sales.
-# 2. `city` is noise, and would be in any other model too.
-# 3. He detected no reliance on `city` in this model.
-# 4. This model doesn't use `city` in any of its trees.
+# 1. The city had no effect on sales in these weeks.
+# 2. `city` would be useless in any other model too.
+# 3. He found no clear reliance on `city` in this model.
+# 4. None of this model's trees uses `city`.
 
 # %% practice="3.a"
 check(
@@ -158,110 +233,34 @@ check(
 )
 
 # %% [markdown]
-# ## Two kinds of wobble
+# ### Exercise 3.3: two kinds of variation
 #
-# The whiskers so far show how a score changes from one *shuffle* to the next, on the same rows. The team has
-# another worry: would it be the same in another *week*? Let's measure each validation week by itself.
-# `detail=True` keeps every shuffle's score. Mind the scales: each panel has its own.
-
-# %%
-watched = ["discount", "lag_7", "rain_forecast"]
-by_week = pd.concat(
-    explain(
-        holdout(noisy_model, rows, rows["units"]),
-        features=watched,
-        n_perm=5,
-        detail=True,
-    ).assign(week=week)
-    for week, rows in noisy_valid.groupby("week")
-)
-
-figure, panels = plt.subplots(nrows=3, sharex=True, figsize=(7.5, 5.2))
-figure.suptitle(
-    "Weeks differ more than shuffles do (one dot a shuffle)", x=0.01, ha="left"
-)
-figure.supylabel(
-    "WAPE points lost when shuffled", fontsize="medium", fontweight="normal"
-)
-for axes, name in zip(panels, watched):
-    one = by_week[by_week["feature"] == name]
-    axes.plot(
-        one["week"] + 0.07 * (one["shuffle"] - 3),
-        one["importance"],
-        "o",
-        color=MODEL,
-        ms=4,
-    )
-    axes.axhline(0, color=ACTUAL, linewidth=0.8)
-    axes.set_title(name)
-axes.set(xticks=by_week["week"].unique(), xlabel="Validation week")
-show(
-    "Five shuffles in each of ten weeks, for three features on their own scales. The "
-    "discount's score leaps in the last week, the festival. The rain forecast's is "
-    "small, and above zero in nearly every week."
-)
-
-# %% role="claim"
-_mean = by_week.groupby(["feature", "week"])["importance"].mean()
-_within = (
-    by_week.groupby(["feature", "week"])["importance"].std().groupby("feature").mean()
-)
-_ratio = _mean.groupby("feature").std() / _within
-assert _ratio.min() > 1 and _ratio.drop("rain_forecast").min() > 2, _ratio
-assert (
-    _mean["discount"].idxmax() == 25
-    and _mean["discount"][25] > 3 * _mean["discount"].drop(25).max()
-)
-assert set(valid.query("days_to_festival < 7")["week"]) == {25}
-assert (
-    (valid["discount"] > 0)
-    .groupby(valid["week"])
-    .mean()
-    .pipe(lambda s: s[25] > 0.5 and s.drop(25).max() < 0.05)
-)
-assert (_mean["rain_forecast"] > 0).sum() >= 8 and _mean["rain_forecast"].max() < 1, (
-    _mean
-)
-
-# %% [markdown]
-# The discount is a minor feature for nine weeks. In the tenth, the festival, most products are on offer, and it
-# towers over the rest. No number of shuffles of the pooled rows would have told you that. The rain forecast is
-# the opposite: always small, but above zero in nearly every week.
+# A score varies from shuffle to shuffle, and also from week to week. `wobbles` measures both, as standard
+# deviations (`.std()`). `scores` is for one feature, with the columns `week`, `shuffle` and `importance`.
 #
-# ### Exercise 3.3: put a number on each wobble
+# | | Shuffle 1 | Shuffle 2 | Shuffle 3 | The week's mean | The week's sd |
+# |:--|--:|--:|--:|--:|--:|
+# | Week 1 | 1 | 2 | 3 | 2 | 1 |
+# | Week 2 | 4 | 5 | 6 | 5 | 1 |
+# | Week 3 | 7 | 8 | 9 | 8 | 1 |
 #
-# Complete `wobbles`. `scores` is for one feature. It has a row for each week and shuffle, with the columns
-# `week`, `shuffle` and `importance`. Use pandas' `.std()` for a standard deviation.
-#
-# 1. Across shuffles: take the standard deviation within each week, then average those.
-# 2. Across weeks: take each week's mean, then the standard deviation of those means.
-# 3. Return a dictionary such as `{"shuffles": 0.12, "weeks": 3.45}`.
+# 1. Between shuffles: find each week's sd, then take the mean of those. Here it is 1.
+# 2. Between weeks: find each week's mean, then take the sd of those. Here it is 3.
+# 3. Return a dictionary such as `{"shuffles": 1.0, "weeks": 3.0}`.
 
 
 # %% answer="3.3"
 def wobbles(scores):
-    """How much one feature's importance varies from shuffle to shuffle, and from week to week."""
+    """How much one feature's importance varies between shuffles, and between weeks."""
+    each_week = scores.groupby("week")["importance"]
     ### BEGIN SOLUTION
-    weeks = scores.groupby("week")["importance"]
-    return {"shuffles": weeks.std().mean(), "weeks": weeks.mean().std()}
-    # Why: the first is noise in our method, and more shuffles average it away. The
-    # second is real change in the data. Only more weeks can pin that down, and it is
-    # the one to quote when asked "how sure are you?".
+    return {"shuffles": each_week.std().mean(), "weeks": each_week.mean().std()}
+    # Why: more shuffles reduce the effect of the first kind. The second also includes
+    # real differences between weeks, and only more weeks can tell you about those.
     ### END SOLUTION
 
 
-pd.Series(
-    wobbles(
-        pd.DataFrame(
-            {
-                "week": [1, 1, 2, 2],
-                "shuffle": [1, 2, 1, 2],
-                "importance": [1.0, 1.2, 5.0, 5.2],
-            }
-        )
-    ),
-    dtype=float,
-).round(2)
+pd.Series(wobbles(shuffles[shuffles["feature"] == KEY]), dtype=float).round(2)
 
 # %% test="3.3" points=2
 check("3.3", wobbles)
@@ -269,48 +268,91 @@ check("3.3", wobbles)
 check("3.3", wobbles, seed=6397)
 ### END HIDDEN TESTS
 
+# %% role="claim"
+_key = wobbles(shuffles[shuffles["feature"] == KEY])
+assert _key["weeks"] > _key["shuffles"], _key
+
 # %% [markdown]
-# ## More than one split
+# For the key, weeks differ more than shuffles do. The thin lines in lesson 02's charts showed only the shuffles. When
+# someone asks "how sure are you?", look at the weeks.
 #
-# If weeks differ so much, one split is a thin basis. So we make several. Each **fold** fits a model on some
-# weeks and holds out others, and importance measured on those is called **out-of-fold**.
+# ## Break
 #
-# Lesson 01 ruled out drawing the folds at random. Ours walk forward: each trains on the past and is tested on
-# what follows. They also skip a week in between, because Tomás forecasts a week ahead: when he forecasts the
-# first held-out day, the week before it hasn't happened. (Lesson 01's simple split left out that nicety.)
+# This is a good place to stop. When you come back, click the next cell and choose
+# *Run > Run All Above Selected Cell*.
+
+# %% [markdown]
+# ## Sitting 2: more than one split
+#
+# So far, every score came from one split into training and validation weeks.
+# **[Cross-validation](glossary.md#cross-validation)** makes several splits, called **[folds](glossary.md#fold)**,
+# and fits a new model in each. A score measured on each fold's held-out rows is
+# **[out-of-fold](glossary.md#out-of-fold)**.
+#
+# Random folds would repeat lesson 01's first mistake. So our folds move forward in time, inside the training weeks.
+
+# %% role="figure"
+axes = chart(
+    "Each fold fits on the past, skips a week, and holds out the next four",
+    x="Week",
+    size=(7.5, 2.9),
+)
+for fold, start in enumerate([4, 8, 12], start=1):
+    look = {"y": f"Fold {fold}", "height": 0.55, "edgecolor": "white"}
+    fitted = axes.barh(width=start - 1, left=-0.5, color=OTHER, **look)
+    held = axes.barh(width=4, left=start - 0.5, color=MODEL, hatch="//", **look)
+    axes.text(start - 1, fold - 1, "gap", ha="center", va="center", fontsize=9)
+for week in train.loc[train["days_to_festival"] == 0, "week"].unique():
+    festival = axes.axvline(week, color=ACTUAL, linestyle=":", linewidth=2)
+axes.set(xticks=range(16), xlim=(-0.7, 15.7), ylim=(2.5, -0.5))
+axes.figure.legend(
+    [fitted, held, festival],
+    ["Fitted on", "Held out", "Festival week"],
+    loc="outside lower center",
+    ncols=3,
+)
+show(
+    "Three folds on a timeline. They hold out weeks 4 to 7, 8 to 11 and 12 to 15. Each "
+    "skips the week before, and fits on all earlier weeks. Festivals are in weeks 5 and 15."
+)
+
+# %% role="claim"
+assert set(train.loc[train["days_to_festival"] == 0, "week"]) == {5, 15}
+
+# %% [markdown]
+# Why the gap? Tomás forecasts a week ahead. When he forecasts the first held-out day, the six days
+# before it have not happened yet. (Lesson 01's simple split ignored this.)
 #
 # ### Exercise 3.4: folds that respect time
 #
-# Complete `forward_folds`. `rows` has a `week` column of whole numbers, and `starts` lists the first held-out
-# week of each fold. For each start:
+# Complete `forward_folds`. `rows` has a `week` column. `starts` lists the first held-out week of each fold. In the
+# diagram, `starts` is `[4, 8, 12]` and `length` is 4.
 #
-# 1. Hold out `length` weeks, beginning with that one.
-# 2. Leave out the one week just before it, and train on all the weeks before that.
-# 3. Return a list with one `(seen, held_out)` pair of DataFrames for each fold.
+# 1. Make `held_out`: the rows of `length` weeks, beginning with `start`. `week.between(a, b)` includes both ends.
+# 2. Make `seen`: all the earlier rows, except the one week just before `start`.
+# 3. Add the pair to the list: `folds.append((seen, held_out))`.
 
 
 # %% answer="3.4"
 def forward_folds(rows, starts, length):
-    """For each start, the rows to train on and the rows to hold out."""
-    ### BEGIN SOLUTION
+    """For each start, the rows to fit on and the rows to hold out."""
     week = rows["week"]
-    return [
-        (rows[week < start - 1], rows[week.between(start, start + length - 1)])
-        for start in starts
-    ]
-    # Why: each fold replays a moment in the past, with only what was known by then.
-    # Training on later weeks, or on the week in the gap, would give the model a head
-    # start that it won't have in use.
-    ### END SOLUTION
+    folds = []
+    for start in starts:
+        ### BEGIN SOLUTION
+        held_out = rows[week.between(start, start + length - 1)]
+        seen = rows[week < start - 1]
+        folds.append((seen, held_out))
+        # Why: each fold repeats a moment in the past, with only what was known then.
+        # Later weeks, or the week in the gap, would give the model information that it
+        # will not have in real use.
+        ### END SOLUTION
+    return folds
 
 
+# Compare these with the diagram.
 for seen, held_out in forward_folds(train, starts=[4, 8, 12], length=4) or []:
-    print(
-        "Train on weeks",
-        np.unique(seen["week"]),
-        "and hold out",
-        np.unique(held_out["week"]),
-    )
+    print("Fit on", np.unique(seen["week"]), "hold out", np.unique(held_out["week"]))
 
 # %% test="3.4" points=2
 check("3.4", forward_folds)
@@ -319,94 +361,55 @@ check("3.4", forward_folds, seed=7703)
 ### END HIDDEN TESTS
 
 # %% [markdown]
-# `train_model` makes those three folds from the dates, and fits a model in each. `explain` then averages over
-# the folds. In lesson 02, `days_to_festival` was among the leaders. What do you expect here?
+# ## A zero that tells you nothing
+#
+# The course's `train_model` makes those three folds and fits a model in each. In lesson 02, `days_to_festival` was
+# one of the most important features. What do you expect here?
 
 # %%
 folded = train_model(train, "units", FEATURES, k=3)
-single = explain(
+found = explain(
     folded, features=["days_to_festival", "avg_last_28"], n_perm=3, detail=True
 )
-per_fold = single.pivot_table("importance", index="feature", columns="fold")
-per_fold.add_prefix("fold ").assign(mean=per_fold.mean(axis=1)).round(1).rename_axis(
-    columns=None
-)
+per_fold = found.pivot_table("importance", index="feature", columns="fold")
+per_fold.round(1)
 
 # %% role="claim"
-assert (per_fold.loc["days_to_festival", [1, 2]].abs() < 0.01).all() and per_fold.loc[
-    "days_to_festival", 3
-] > 2
+_festival = per_fold.loc["days_to_festival"]
+assert (_festival[[1, 2]].abs() < 0.01).all() and _festival[3] > 2
 assert (per_fold.loc["avg_last_28"] > 1).all()
-for _fold, (_seen, _held_out) in zip(folded.folds, forward_folds(train, [4, 8, 12], 4)):
-    assert (
-        _fold.X.index.equals(_held_out.index)
-        and _fold.trained[1] == _seen["date"].max()
-    )
-
-# %% [markdown]
-# Two folds out of three say that the festival is worth exactly nothing, and they drag the mean down with them.
-# Before you believe a zero, look at what each fold had to work with.
-
-# %%
-axes = chart(
-    "Only fold 3 both learns from a festival and is tested on one",
-    x="Training week",
-    size=(7.5, 2.8),
-)
-weeks = (
-    folded.fold_dates()
-    .set_index("fold")
-    .iloc[:, :4]
-    .map(lambda day: (day - train["date"].min()).days // 7)
-)
-places = [f"Fold {number}" for number in weeks.index]
-for part, colour, hatch in [("train", MUTED, ""), ("held_out", MODEL, "//")]:
-    first, last = weeks[f"{part}_start"], weeks[f"{part}_end"]
-    label = {"train": "Trained on", "held_out": "Held out"}[part]
-    axes.barh(
-        places,
-        last - first + 1,
-        0.55,
-        first - 0.5,
-        color=colour,
-        hatch=hatch,
-        edgecolor="white",
-        label=label,
-    )
-for week in train.loc[train["days_to_festival"] == 0, "week"].unique():
-    festival = axes.axvline(week, color=ACTUAL, linestyle=":", linewidth=2)
-festival.set_label("Festival")
-axes.set(xticks=range(16), ylim=(2.5, -0.5))
-axes.figure.legend(loc="outside lower center", ncols=3)
-show(
-    "Three folds on a timeline. Fold 1 trains before any festival. Fold 2 holds out "
-    "weeks with none. Fold 3 has a festival in both parts."
-)
-
-# %% role="claim"
-_varies = [
-    [part["days_to_festival"].nunique() > 1 for part in fold]
-    for fold in forward_folds(train, [4, 8, 12], 4)
-]
+_folds = forward_folds(train, [4, 8, 12], 4)
+for _fold, (_seen, _held_out) in zip(folded.folds, _folds):
+    assert _fold.X.index.equals(_held_out.index)
+    assert _fold.trained[1] == _seen["date"].max()
+_varies = [[part["days_to_festival"].nunique() > 1 for part in fold] for fold in _folds]
 assert _varies == [[False, True], [True, False], [True, True]], _varies
 
 # %% [markdown]
-# The two zeros have different causes. Fold 1's model has never seen a festival, so it has learnt nothing to rely
-# on. Fold 2's model has, but its held-out weeks have none: the column reads 14 in every row, and shuffling it
-# changes nothing. Only fold 3 was in a position to answer the question.
+# Two folds give the festival a score of zero. Before you read on, look at the dotted lines in the diagram. Can you
+# find a reason for each zero?
 #
-# So look at single folds before you average them. And remember that out-of-fold doesn't mean safe: a feature
-# that leaks, like lesson 01's, leaks in every fold.
+# <details><summary>Click here for the reasons</summary>
+#
+# - **Fold 1** was fitted before any festival, so its model learnt nothing about festivals.
+# - **Fold 2** learnt from a festival, but has none in its held-out weeks. The column is 14 in every row there, so a
+#   shuffle changes nothing.
+#
+# </details>
+#
+# A shuffle can test a feature only if that feature varies in **both** the training rows and the held-out rows. So
+# look at each fold before you take their mean. For the same reason, "9 weeks of 10" is not a fair test for a rare
+# event.
 #
 # ### Quick check 3.b
 #
-# A toy shop has sales from January to December of one year. In forward folds, `days_to_christmas` (capped at 30)
-# scores zero every time. What should they do?
+# A toy shop has one year of sales, from January to December. Its column `days_to_christmas` stays at 30 until late
+# November. In forward folds, it scores zero every time. What should the shop do?
 #
-# 1. Drop it, since every fold agrees that it is worth nothing.
+# 1. Drop it, since every fold agrees.
 # 2. Use more shuffles, to make the score more precise.
 # 3. Use random folds, so that some of December is always in training.
-# 4. Keep it, and wait for a second Christmas to test it on.
+# 4. Keep it, and test it on a second Christmas.
 
 # %% practice="3.b"
 check(
@@ -419,50 +422,73 @@ check(
 # %% [markdown]
 # ## On real sales
 #
-# The real bakery has several small features too. Do they beat five sugar pills?
+# Here is the weekly check for the real bakery, with three controls. Each number is the WAPE points lost when that
+# column is shuffled within that week. `is_holiday` is 1 on a public holiday, `is_schoolholiday` in a school holiday,
+# and `promotion_currentweek` during a promotion. Otherwise they are 0.
 
 # %%
-rng = np.random.default_rng(0)
-bakery_train, bakery_valid = (
-    rows.assign(**{name: rng.random(len(rows)) for name in RANDOM})
-    for rows in bakery_weeks()
-)
-bakery_model = make_boosting().fit(
-    bakery_train[BAKERY_FEATURES + RANDOM], bakery_train["units"]
-)
-real = explain(holdout(bakery_model, bakery_valid, bakery_valid["units"]), n_perm=10)
-plot_importance(
-    real[real["importance"] < 2],
-    title="At the real bakery, even the small features beat the random ones",
-    highlight=RANDOM,
-)
-show(
-    "The bakery's scores under two points. The holiday and promotion columns are all "
-    "above the five random columns."
-)
-
-# %% role="claim"
-assert set(above_noise(real.set_index("feature")["importance"], RANDOM)) == set(
-    BAKERY_FEATURES
-), real
+weekly_scores().round(2)
 
 # %% [markdown]
-# They do. Without the random columns for scale, it would have been easy to wave those short bars away.
+# ### Exercise 3.5: read the table
 #
+# Replace each `...` with a number, or with words in quotes.
+#
+# 1. `steady_feature`: which feature beats every control in every week?
+# 2. `holiday_weeks`: in how many of these weeks could a shuffle test `is_holiday`?
+# 3. `holiday_points`: what did shuffling it cost when it could be tested?
+# 4. `relies_on_holiday`: does this model rely on `is_holiday`? Answer `"yes"`, `"no"` or `"cannot tell"`.
+
+# %% answer="3.5"
+reading = {
+    "steady_feature": (
+        ### BEGIN SOLUTION
+        "day_of_week"
+        ### END SOLUTION
+    ),
+    "holiday_weeks": (
+        ### BEGIN SOLUTION
+        1
+        ### END SOLUTION
+    ),
+    "holiday_points": (
+        ### BEGIN SOLUTION
+        31
+        ### END SOLUTION
+    ),
+    "relies_on_holiday": (
+        ### BEGIN SOLUTION
+        "yes"
+        # Why: a score of exactly zero means that the shuffle changed nothing, because
+        # that week had no holiday. In the one week with holidays, the score is far
+        # above every control.
+        ### END SOLUTION
+    ),
+}
+
+# %% test="3.5" points=2
+check("3.5", reading)
+
+# %% role="claim"
+_bakery = bakery_weeks()[1]
+_week = (_bakery["date"] - _bakery["date"].min()).dt.days // 7 + 1
+_varies = _bakery.groupby(_week)["is_holiday"].nunique() > 1
+assert (_varies == (weekly_scores().loc["is_holiday"] != 0)).all()
+
+# %% [markdown]
 # ### In your own words (3.w)
 #
-# Answer the team's question in three sentences or so. Is the rain forecast a little bit of something, or
-# nothing? What have you *not* shown about whether it is worth its price?
+# Answer the team in two or three sentences. Does Tomás's model rely on the rain forecast? What have you *not* shown
+# about whether it is worth its price?
 
 # %% practice="3.w"
 compare(
     "3.w",
     """
 ### BEGIN SOLUTION
-It is a little bit of something: it beats all five random columns, and it is above zero
-in nearly every week. But the model loses well under a point without the right values,
-and we have only looked at ten summer weeks. Whether it is worth paying for is another
-question: we would have to fit a model without it, and price the difference.
+Probably, but only a little. It beats all six controls and is above zero in almost every
+week, but its score is small and we have only ten weeks. To know whether it is worth its
+price, we would fit a model without it, and work out what the extra error costs.
 ### END SOLUTION
 """,
 )
@@ -470,13 +496,44 @@ question: we would have to fit a model without it, and price the difference.
 # %% [markdown]
 # ## What Tomás tells the team
 #
-# > *"I slipped five columns of random numbers in with the real ones, to see what luck alone can score. The rain
-# > forecast beats them all, modestly and steadily. For the city and the stock number I found no reliance in these
-# > weeks. And don't judge the discount or the festival by a quiet month: they earn their place in a few busy weeks."*
+# > *"I added six meaningless columns, to see what luck can score. The model clearly relies on the day of the week.
+# > It probably relies a little on the rain forecast. The result for the city is unclear, and the stock number did not
+# > pass. Please do not judge the festival column by a month with no festival."*
+#
+# ## At work
+#
+# scikit-learn's `TimeSeriesSplit` makes forward folds. It counts rows, not days, so sort by date first. With many
+# rows for each day, split the list of dates instead.
+
+# %% role="at-work"
+import numpy as np
+import pandas as pd
+from sklearn.ensemble import HistGradientBoostingRegressor
+from sklearn.inspection import permutation_importance
+from sklearn.model_selection import TimeSeriesSplit
+
+# Made-up sales, one row a day, in date order. Only the temperature matters.
+draws = np.random.default_rng(0)
+columns = ["temperature", "wind", "random_1", "random_2", "random_3"]
+inputs = pd.DataFrame(draws.random((400, 5)), columns=columns)
+target = 50 + 20 * inputs["temperature"] + draws.normal(0, 3, 400)
+
+table = pd.DataFrame(index=columns)
+for fold, (fit, held) in enumerate(TimeSeriesSplit(n_splits=3, gap=7).split(inputs), 1):
+    regressor = HistGradientBoostingRegressor(max_iter=30)
+    regressor.fit(inputs.iloc[fit], target.iloc[fit])
+    table[f"fold {fold}"] = permutation_importance(
+        regressor,
+        inputs.iloc[held],
+        target.iloc[held],
+        scoring="neg_mean_absolute_error",
+        random_state=0,
+    ).importances_mean
+table.round(2)
 
 # %%
 progress(3)
 
 # %% [markdown]
-# The two lags clear the bar, but they look surprisingly minor for the baker's favourite clue.
+# In lesson 02 the two lags had small scores too. Can last week's sales really matter so little? Next:
 # [04. Why do two useful columns both look minor?](04_correlated_lags.ipynb)

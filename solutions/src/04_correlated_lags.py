@@ -1,14 +1,17 @@
 # %% [markdown]
 # # 04. Correlated lags
 #
-# > *"`lag_7` and `lag_14` are a nuisance to keep up to date, and your chart gives them a point or two each. Can
-# > we get rid of both?"* (the supply chain team)
+# *Two sittings, of about 45 minutes each (an estimate).*
 #
-# The baker would be astonished: last week's sales are the first thing she looks at. By the end of this lesson
-# you can measure columns that share a job, find such groups in a table, and answer "can it go?" with the
-# experiment that really answers it.
+# > *"`lag_7` and `lag_14` are a lot of work to keep up to date, and your chart gives them only a point or two each.
+# > Can we remove both?"* (the supply chain team)
+#
+# In this lesson you measure columns that carry the same information, and you run the experiment that answers "can
+# we remove it?". Then you look at *where* a column helps, and find a surprise.
 
 # %% role="setup"
+from itertools import combinations
+
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
@@ -20,47 +23,70 @@ from helpers import BAKERY_FEATURES, FEATURES, bakery_weeks, explain, holdout
 from helpers import load_demand, make_boosting, wape
 from helpers import chart, plot_importance, show
 from helpers import check, compare, hint, progress, solution
+from helpers.exercises.bakery_tables import history_costs
 from helpers.plots.style import ACTUAL, HIGHLIGHT, MODEL, MUTED, REMEDY
 
-demand = load_demand()
+demand = load_demand(truth=True)  # with columns that only the simulator knows
 train = demand[demand["split"] == "train"]
 valid = demand[demand["split"] == "valid"]
 model = make_boosting().fit(train[FEATURES], train["units"])
-# A fixed sample, so that no cell keeps you waiting.
+held_out = holdout(model, valid[FEATURES], valid["units"])
 sample = valid.sample(3000, random_state=0)
-held_out = holdout(model, sample[FEATURES], sample["units"])
-
-# %%
-explain(held_out, features=["lag_7", "lag_14"], n_perm=10).round(1)
 
 # %% [markdown]
-# There they are. Now make a guess, and write it down: what will it cost to shuffle **both**?
+# ## Shuffle them together
 #
-# There is a right way to do that. The two lags of a row belong together, since a busy product was busy in both
-# weeks. So we move them as a pair, and break only their link with the rest of the row.
+# Shuffling `lag_7` costs about 2 points, and shuffling `lag_14` costs a little less. Make a guess, and write it
+# down: what does it cost to shuffle **both**?
 #
+# The two lags of a row belong together, since a popular product was popular in both weeks. So we move them as a
+# pair. This gives their **[grouped importance](glossary.md#grouped-importance)**.
+
+# %% role="figure"
+axes = chart("Shuffle a group with one shared order", size=(7.5, 2.5))
+pairs = np.array([[10, 11], [20, 21], [30, 31], [40, 41]])
+moved = [2, 0, 3, 1]
+for left, heading, first, second in [
+    (0, "Before", range(4), range(4)),
+    (4, "Together: real pairs", moved, moved),
+    (8, "Separately: unrealistic pairs", moved, [1, 3, 0, 2]),
+]:
+    axes.text(left + 1, -1.9, heading, ha="center", fontweight="bold")
+    columns = {"product": "ABCD", "lag_7": pairs[first, 0], "lag_14": pairs[second, 1]}
+    for x, (name, column) in enumerate(columns.items(), start=left):
+        colour = {0: ACTUAL, 4: MODEL, 8: HIGHLIGHT}[left] if x > left else ACTUAL
+        for y, text in enumerate([name, *column], start=-1):
+            axes.text(x, y, text, ha="center", va="center", color=colour)
+    axes.plot([left - 0.4, left + 2.4], [-0.5, -0.5], color=ACTUAL, linewidth=0.8)
+axes.set(xlim=(-0.6, 10.8), ylim=(3.5, -2.5))
+axes.axis("off")
+show(
+    "Three small tables. Shuffled together, lags of 30 and 31 move to another product as "
+    "a pair. Shuffled separately, a lag of 10 ends up beside a lag of 41."
+)
+
+# %% [markdown]
 # ### Exercise 4.1: shuffle a group
 #
-# Complete `shuffled_together`. `columns` is a list of names. `rng.permutation(len(rows))` gives the row
-# positions in a random order, and `rows[column].to_numpy()[positions]` gives a column's values in that order.
+# Complete `shuffled_together`. `columns` is a list of names. `rng.permutation(len(rows))` gives a random order, such
+# as `[2, 0, 3, 1]`. `rows[column].to_numpy()[order]` gives a column's values in that order.
 #
-# 1. Copy `rows`.
-# 2. Draw one random order, and put every one of the `columns` in that same order. Leave the others alone.
+# 1. Draw a random order. How many do you need?
+# 2. Loop over `columns`, and put each column of `copy` in that order.
 # 3. Return the copy.
 
 
 # %% answer="4.1"
 def shuffled_together(rows, columns, rng):
     """A copy of `rows` in which the `columns` have moved, together, to other rows."""
-    ### BEGIN SOLUTION
     copy = rows.copy()
+    ### BEGIN SOLUTION
     order = rng.permutation(len(rows))
     for column in columns:
         copy[column] = rows[column].to_numpy()[order]
     return copy
     # Why: with one shared order, every pair of lags is a pair that really occurred.
-    # Shuffling each on its own would also measure how the model copes with nonsense
-    # pairs.
+    # Separate orders would also measure how the model reacts to unrealistic pairs.
     ### END SOLUTION
 
 
@@ -76,65 +102,44 @@ check("4.1", shuffled_together, seed=4483)
 ### END HIDDEN TESTS
 
 # %% [markdown]
-# `explain` does this for any tuple among its `features`.
+# `explain` does this for any names that you put together in round brackets.
 
 # %%
-lags = explain(held_out, features=["lag_7", "lag_14", ("lag_7", "lag_14")], n_perm=10)
+lags = explain(held_out, features=["lag_7", "lag_14", ("lag_7", "lag_14")], n_perm=3)
+
+# %% role="figure"
 plot_importance(
     lags,
-    title="Together, the lags cost far more than their two scores add up to",
+    title="Together, the lags cost far more than the sum of their two scores",
     highlight="lag_7 + lag_14",
 )
 show(
     "Three bars. Each lag alone costs a point or two, and the two together cost about "
-    "eight."
+    "nine."
 )
 
 # %% role="claim"
 _cost = lags.set_index("feature")["importance"]
-assert (
-    0.7 < _cost["lag_14"] < _cost["lag_7"] < 2.5 and 7 < _cost["lag_7 + lag_14"] < 9.5
-)
-assert _cost["lag_7 + lag_14"] > 2 * (_cost["lag_7"] + _cost["lag_14"])
-
-# %% [markdown]
-# Importances don't add up. Part of the reason is that the lags tell much the same story, so training spread the
-# model's reliance over both, and shuffling one damages only a part of it.
-#
-# The other part shows in the sales themselves. Call a lag *low* when it is under a third of the 28-day average,
-# and see what sold next.
-
-# %%
-low_7, low_14 = (train[lag] < train["avg_last_28"] / 3 for lag in ["lag_7", "lag_14"])
-share_of_usual = 100 * train["units"] / train["avg_last_28"].clip(lower=1)
-pattern = share_of_usual.groupby(low_7.astype(int) + low_14).median()
-pattern.round().set_axis(["neither lag low", "one lag low", "both lags low"]).to_frame(
-    "typical sales, % of average"
-)
-
-# %% role="claim"
-assert pattern[1] > 0.75 * pattern[0] and pattern[2] < 0.3 * pattern[0], pattern
+assert 0.7 < _cost["lag_14"] < _cost["lag_7"] and 1.5 < _cost["lag_7"] < 2.5, _cost
+assert 2 * (_cost["lag_7"] + _cost["lag_14"]) < _cost["lag_7 + lag_14"] < 9.5
 _usual, *_one, _two = (
-    model.predict(
-        sample[FEATURES].assign(**{lag: sample[lag] / 10 for lag in _low})
-    ).sum()
+    model.predict(sample[FEATURES].assign(**{n: sample[n] / 10 for n in _low})).sum()
     for _low in ([], ["lag_7"], ["lag_14"], ["lag_7", "lag_14"])
 )
 assert min(_one) > 0.75 * _usual and _two < 0.5 * _usual, (_usual, _one, _two)
 
 # %% [markdown]
-# One low lag is an accident, such as a day when the shelf ran empty. Two are a pattern: this store gets no
-# delivery on that weekday. The model has learnt to shrug at one odd lag and to act on two. So it shrugs when we
-# shuffle one, and is thoroughly misled when we shuffle both.
+# How close was your guess? **Importances do not add up.** The lags carry similar information, so training spread the
+# model's reliance over both. The model reacts only a little to one unusual lag, but strongly when both agree.
 #
 # ### Quick check 4.a
 #
 # We shuffle `lag_7` alone. What does the fitted model do?
 #
-# 1. It notices that `lag_7` has become useless, and leans on `lag_14` instead.
-# 2. It applies the same rules as ever, and those that use `lag_7` misfire.
+# 1. It notices that `lag_7` is now useless, and uses `lag_14` instead.
+# 2. It applies the same rules as always, and those that use `lag_7` get wrong values.
 # 3. It ignores `lag_7`, as it always did, since `lag_14` says the same.
-# 4. It treats the shuffled values as missing, and uses the 28-day average.
+# 4. It treats the shuffled values as missing.
 
 # %% practice="4.a"
 check(
@@ -145,72 +150,68 @@ check(
 )
 
 # %% [markdown]
-# ## Finding the groups
+# ## Find the columns that belong together
 #
-# We suspected the lags because of their names. In a table of eighty columns you need a way to search. A
-# **correlation** says how closely two columns move together: 1 for in step, -1 for exactly opposed, 0 for
-# neither. There are two kinds in common use.
+# Features that carry much the same information are a common problem, called
+# **[multicollinearity](glossary.md#multicollinearity)**. To find them, use a
+# **[correlation](glossary.md#correlation)**. It is 1 when two columns rise together perfectly, -1 when one falls as
+# the other rises, and near 0 when there is no such pattern.
+#
+# **Pearson's** correlation, the default in pandas, uses the values. **Spearman's** is a
+# **[rank correlation](glossary.md#rank-correlation)**: it first replaces the smallest value by 1, the next by 2, and
+# so on.
 
-# %%
-for method in ["pearson", "spearman"]:
-    print(
-        f"{method:>8} correlation of the lags: {train['lag_7'].corr(train['lag_14'], method=method):.2f}"
-    )
-
+# %% role="figure"
 some = sample[["lag_7", "lag_14"]].dropna()
 huge = some.max(axis="columns") > 500
-figure, panels = plt.subplots(ncols=2, figsize=(7.5, 4))
-figure.suptitle("A few huge days hide how well the lags agree", x=0.01, ha="left")
-for axes, points, unit in zip(panels, [some, some.rank()], ["units", "rank"]):
+figure, panels = plt.subplots(ncols=2, figsize=(7.5, 3.8))
+figure.suptitle("A few huge orders hide how well the lags agree", x=0.01, ha="left")
+for axes, points, unit, method in [
+    (panels[0], some, "units", "pearson"),
+    (panels[1], some.rank(), "rank", "spearman"),
+]:
     axes.plot(*points[~huge].T.to_numpy(), ".", color=MODEL, ms=2)
     axes.plot(*points[huge].T.to_numpy(), "x", color=HIGHLIGHT, label="A lag above 500")
-    axes.set(title=f"By {unit}", xlabel=f"lag_7 ({unit})", ylabel=f"lag_14 ({unit})")
+    axes.set(xlabel=f"lag_7 ({unit})", ylabel=f"lag_14 ({unit})")
+    axes.set_title(f"{method.title()}: {some.corr(method).iloc[0, 1]:.2f}")
 panels[0].legend()
 show(
-    "Two scatters of the lags. By units, a few rows lie far out along each axis. By "
-    "rank, the rows gather loosely along the diagonal."
+    "Two scatter plots of the lags. In units, a few rows lie far out along each axis, "
+    "and the correlation is low. In ranks, the rows follow the diagonal, and it is high."
 )
 
 # %% role="claim"
-assert (
-    train["lag_7"].corr(train["lag_14"]) < 0.25
-    and train["lag_7"].corr(train["lag_14"], method="spearman") > 0.55
-)
+for _rows in (some, train[["lag_7", "lag_14"]]):
+    assert _rows.corr().iloc[0, 1] < 0.35 and _rows.corr("spearman").iloc[0, 1] > 0.55
 assert huge.mean() < 0.02 and some[~huge].corr().iloc[0, 1] > 2 * some.corr().iloc[0, 1]
-_bulk = load_demand(truth=True).groupby("store_article_key")["is_bulk"].any()
+_bulk = demand.groupby("store_article_key")["is_bulk"].any()
 assert _bulk[train.query("lag_7 > 500")["store_article_key"]].mean() > 0.5
 
 # %% [markdown]
-# **Pearson's** correlation, the default in pandas, works on the values, so a few huge days like lesson 02's
-# wedding can swamp it. **Spearman's** first replaces each value by its rank: smallest, second smallest, and so
-# on. The wedding is then just one place above the next. Trees also care only about rank, so it suits them.
+# ### Exercise 4.2: find the correlated pairs
 #
-# Call two strongly correlated columns **twins**.
+# Complete `twins`. The loop visits every pair of columns in `X` once.
 #
-# ### Exercise 4.2: find the twins
-#
-# Complete `twins`. `X` is a DataFrame of features, and `X.corr(method=...)` gives a table with the correlation
-# of every column with every other.
-#
-# 1. Choose the kind of correlation that a few huge values can't upset.
-# 2. Find the pairs of different columns whose correlation is at least `strength` in size. Columns that move in
-#    opposite directions tell the same story too.
-# 3. Return a list of pairs, such as `[("lag_7", "lag_14")]`. The order doesn't matter.
+# 1. Find the pair's correlation with `X[a].corr(X[b], method=...)`. Choose the method that a few huge values cannot
+#    change much: `"pearson"` or `"spearman"`.
+# 2. If its size is at least `strength`, append `(a, b)` to `pairs`. A strong negative correlation counts too.
 
 
 # %% answer="4.2"
 def twins(X, strength):
     """The pairs of columns that carry much the same information."""
-    ### BEGIN SOLUTION
-    size = X.corr(method="spearman").abs()
-    return [(a, b) for a in X for b in X if a < b and size.loc[a, b] >= strength]
-    # Why: ranks keep a few huge values from deciding the answer, and the sign is
-    # dropped because "days to go" says just as much as "days gone". `a < b` lists each
-    # pair once, and no column with itself.
-    ### END SOLUTION
+    pairs = []
+    for a, b in combinations(X.columns, 2):
+        ### BEGIN SOLUTION
+        if abs(X[a].corr(X[b], method="spearman")) >= strength:
+            pairs.append((a, b))
+        # Why: with ranks, a few huge values cannot decide the answer. We ignore the sign
+        # because "days to go" says just as much as "days gone".
+        ### END SOLUTION
+    return pairs
 
 
-twins(sample[FEATURES], strength=0.5)
+twins(sample[FEATURES], strength=0.6)
 
 # %% test="4.2" points=2
 check("4.2", twins)
@@ -218,17 +219,379 @@ check("4.2", twins)
 check("4.2", twins, seed=1877)
 ### END HIDDEN TESTS
 
+# %% role="claim"
+_pairs = twins(sample[FEATURES], strength=0.6)
+assert {("avg_last_28", "lag_7"), ("avg_last_28", "lag_14")} <= set(_pairs), _pairs
+
 # %% [markdown]
-# Pairs overlap, so it helps to gather them into groups. A **dendrogram** joins the two closest columns, then the
-# next closest columns or groups, and so on. The further left two branches meet, the more alike they are. We cut
-# it at a distance of 0.4, which is a rank correlation of 0.6.
+# Both lags are also correlated with `avg_last_28`. We will call these three columns *recent sales*. `size_band`
+# is related to them too, since big stores sell more.
+#
+# ## Can we remove it?
+#
+# A shuffle gives wrong values to the *same* model. But if the team removes a column, Tomás will fit a *new* model,
+# which can learn to use the other columns instead. The rise in error after that
+# **[refit](glossary.md#refit)** is called **[drop-column importance](glossary.md#drop-column-importance)**.
+#
+# | Experiment | The model | The column | It answers |
+# |:--|:--|:--|:--|
+# | Shuffle | stays the same | has wrong values | Does this model rely on it? |
+# | Drop and refit | is new | is gone | Can we remove it? |
+#
+# ### Exercise 4.3: drop and refit
+#
+# Complete `refit_cost`. `model` is already fitted on `train[features]`. `clone(model)` gives a new, unfitted model
+# with the same settings, and `.fit(X, y)` fits it.
+#
+# 1. Fit a clone to the `units` of `train`, with only the `kept` columns.
+# 2. Find the WAPE of both models on `valid`.
+# 3. Return the points lost: positive if the new model is worse.
+
+
+# %% answer="4.3"
+def refit_cost(model, train, valid, features, dropped):
+    """The points of WAPE lost by a model that is fitted again without `dropped`."""
+    kept = [name for name in features if name not in dropped]
+    ### BEGIN SOLUTION
+    smaller = clone(model).fit(train[kept], train["units"])
+    before = wape(valid["units"], model.predict(valid[features]))
+    after = wape(valid["units"], smaller.predict(valid[kept]))
+    return after - before
+    # Why: only a new fit can move its reliance to the columns that remain. That is what
+    # would really happen if the team removed the column.
+    ### END SOLUTION
+
+
+without_lag_7 = refit_cost(model, train, valid, FEATURES, ["lag_7"])
+pd.Series({"lag_7": without_lag_7}, dtype=float).round(1).to_frame("points lost")
+
+# %% test="4.3" points=3
+check("4.3", refit_cost)
+### BEGIN HIDDEN TESTS
+check("4.3", refit_cost, seed=8629)
+### END HIDDEN TESTS
+
+# %% [markdown]
+# ## Break
+#
+# This is a good place to stop. When you come back, click the next cell and choose
+# *Run > Run All Above Selected Cell*.
+
+# %% [markdown]
+# ## Sitting 2: what can we remove?
+#
+# `size_band` had the highest score in lesson 02. How much will a new model lose without it? Guess, then run both
+# experiments. This takes a few seconds.
+
+# %%
+recent = ("avg_last_28", "lag_7", "lag_14")
+groups = {
+    "the key": ("store_article_key",),
+    "both lags": ("lag_7", "lag_14"),
+    "size_band": ("size_band",),
+    "recent sales": recent,
+    "size_band and recent sales": ("size_band", *recent),
+}
+with_all = model.predict(valid[FEATURES])
+without, costs = {}, pd.DataFrame()
+for name, group in groups.items():
+    kept = [column for column in FEATURES if column not in group]
+    smaller = make_boosting().fit(train[kept], train["units"])
+    without[name] = smaller.predict(valid[kept])
+    shuffle = explain(held_out, features=[group], n_perm=2)
+    costs.loc[name, "shuffled"] = shuffle["importance"].item()
+    costs.loc[name, "refitted"] = wape(valid["units"], without[name])
+costs["refitted"] -= wape(valid["units"], with_all)
+
+# %% role="figure"
+axes = chart("Here a refit always costs less than a shuffle", x="WAPE points lost")
+places = np.arange(len(costs))
+for shift, column, label, colour, hatch in [
+    (-0.2, "shuffled", "Shuffled", MODEL, ""),
+    (0.2, "refitted", "Dropped and refitted", REMEDY, "//"),
+]:
+    look = {"color": colour, "hatch": hatch, "edgecolor": "white", "label": label}
+    bars = axes.barh(places + shift, costs[column], 0.38, **look)
+    axes.bar_label(bars, fmt="%.1f", padding=3)
+axes.set(yticks=places, yticklabels=costs.index, ylim=(len(costs) - 0.5, -0.5))
+axes.margins(x=0.08)
+axes.set_xlim(left=-3.5)
+axes.axvline(0, color=ACTUAL, linewidth=0.8)
+axes.legend(loc="upper right")
+show(
+    "Points lost when shuffled, then when dropped and refitted. "
+    + " ".join(f"{name}: {a:.1f}, {b:.1f}." for name, a, b in costs.itertuples())
+)
+
+# %% role="claim"
+_refit = costs["refitted"]
+assert (_refit < costs["shuffled"]).all() and _refit["the key"] < 0
+assert costs["shuffled"]["size_band"] > 6 and abs(_refit["size_band"]) < 0.6
+assert 1 < _refit["both lags"] < 2 and 0 < without_lag_7 < 1
+assert _refit.iloc[-1] > 3 * _refit[["size_band", "recent sales"]].sum()
+
+# %% [markdown]
+# - **The key can go.** The new model is even a little better.
+# - **`size_band` could go**, although its shuffle score is high. Recent sales already show how big a store is.
+# - **But not together with recent sales.** Each can replace the other, so removing both costs far more than the sum.
+#
+# So remove columns one at a time, and measure again after each.
+#
+# ### Exercise 4.4: which columns can really go?
+#
+# Complete `can_go`. `error_with(columns)` refits a model on those columns and returns its WAPE. In the loop,
+# `kept` leaves out `feature` and everything that has already gone.
+#
+# 1. Before the loop, set `limit`: the error with all the `features`, plus the `allowance`.
+# 2. In the loop, append `feature` to `gone` if the error with `kept` is at most the limit.
+
+
+# %% answer="4.4"
+def can_go(error_with, features, allowance):
+    """Features that can all be removed, for at most `allowance` points of WAPE."""
+    # Step 1
+    ### BEGIN SOLUTION
+    limit = error_with(features) + allowance
+    ### END SOLUTION
+    gone = []
+    for feature in features:
+        kept = [name for name in features if name != feature and name not in gone]
+        # Step 2
+        ### BEGIN SOLUTION
+        if error_with(kept) <= limit:
+            gone.append(feature)
+        # Why: when one of two similar columns has gone, the other is needed, and only a
+        # new measurement shows that. One fixed limit stops many small losses from adding
+        # up to a large one.
+        ### END SOLUTION
+    return gone
+
+
+def pretend_error(columns):
+    """A made-up model that needs the discount and either one of the lags."""
+    has_a_lag = "lag_7" in columns or "lag_14" in columns
+    return 20 if has_a_lag and "discount" in columns else 26
+
+
+can_go(pretend_error, ["key", "lag_14", "lag_7", "discount"], allowance=0.5)
+
+# %% test="4.4" points=3
+check("4.4", can_go)
+### BEGIN HIDDEN TESTS
+check("4.4", can_go, seed=3323)
+### END HIDDEN TESTS
+
+# %% [markdown]
+# ## Where do the lags help?
+#
+# Without both lags, the error is over a point higher. That seems a good reason to keep them. But first look at a
+# product where they help a lot. What happens here once a week?
+
+# %% role="figure"
+rows = valid.assign(with_lags=with_all, without_lags=without["both lags"])
+rows = rows[rows["week"].between(21, 24)]
+misses = rows[["without_lags", "with_lags"]].sub(rows["units"], axis="index").abs()
+gain = misses["without_lags"] - misses["with_lags"]
+# The product and weekday with the largest steady gain, relative to its sales.
+shares = gain / rows["lag_7"].clip(lower=5)
+best, weekday = (
+    shares.groupby([rows["store_article_key"], rows["day_of_week"]]).min().idxmax()
+)
+one = rows[rows["store_article_key"] == best].set_index("date")
+axes = chart(
+    "With the lags, the model forecasts the weekly drop in sales",
+    x=f"{one['product'].iloc[0]} at {one['store'].iloc[0]}",
+    y="Units",
+)
+axes.plot(one["units"], "o", color=ACTUAL, label="Sold")
+axes.plot(one["with_lags"], color=MODEL, label="Forecast with lags")
+axes.plot(one["without_lags"], "--", color=REMEDY, label="Forecast without lags")
+drops = one.index[one["day_of_week"] == weekday]
+axes.set_xticks(drops, drops.strftime("%a %d %b"))
+axes.set_ylim(bottom=0)
+axes.figure.legend(loc="outside lower center", ncols=3)
+show(
+    "Four weeks of one product. On the same day of every week its sales fall almost to "
+    "zero. The forecast with lags falls too. The forecast without lags stays high."
+)
+
+# %% role="claim"
+assert len(drops) == 4 and (one.loc[drops, "units"] < one["units"].median() / 4).all()
+assert (one.loc[drops, "with_lags"] < one.loc[drops, "without_lags"] / 2).all()
+
+# %% [markdown]
+# Tomás phones the store. The product gets no delivery on that weekday, so the shelf is soon empty. Customers want
+# it, but cannot buy it. Sales that are limited by the stock are **[censored](glossary.md#censored-sales)**: they are
+# lower than demand.
+#
+# The lags forecast that empty shelf very well. But a team that orders from this forecast will keep it empty!
+#
+# Real records do not show what customers wanted. The simulator does: an empty shelf sells a tenth of its demand. So
+# let's find those weekdays, and score against demand too.
+
+# %%
+shelf = valid.groupby("store_article_key")["units"]
+same_weekday = valid.groupby(["store_article_key", "day_of_week"])["units"]
+is_empty = same_weekday.transform("median") < shelf.transform("median") / 4
+wanted = valid["units"].mask(is_empty, 10 * valid["true_mean"])
+
+print(f"Rows with a weekly empty shelf: {is_empty.mean():.1%}")
+for name, actual in [("sales", valid["units"]), ("demand", wanted)]:
+    points = wape(actual, without["both lags"]) - wape(actual, with_all)
+    print(f"Points lost without the lags, scored against {name}: {points:.1f}")
+
+# %% role="claim"
+_saved = abs(without["both lags"] - valid["units"]) - abs(with_all - valid["units"])
+assert 0.005 < is_empty.mean() < 0.015
+assert 0.35 < _saved[is_empty].sum() / _saved.sum() < 0.65
+assert abs(wape(wanted, without["both lags"]) - wape(wanted, with_all)) < 0.5
+
+# %% [markdown]
+# About half of the lags' gain comes from those few rows. Against demand, that gain becomes a loss, and almost nothing
+# is left overall. A lower error is useful only if you are forecasting the right thing.
+#
+# ### Quick check 4.b
+#
+# A column scores close to zero when shuffled. Which sentence is safe to put in a report?
+#
+# 1. "Given its other columns, this model depends very little on this one."
+# 2. "We can drop this column, and all the others that score near zero."
+# 3. "This information has no effect on sales."
+# 4. "No model could make use of this column."
+
+# %% practice="4.b"
+check(
+    "4.b",
+    ### BEGIN SOLUTION
+    1,
+    ### END SOLUTION
+)
+
+# %% [markdown]
+# ## On real sales
+#
+# Here are both experiments for the real bakery, in WAPE points lost. This model is a **linear regression**, a
+# weighted sum of the columns. Both experiments work for any model.
+
+# %%
+history_costs().round(1)
+
+# %% [markdown]
+# ### Exercise 4.5: read the table
+#
+# Replace each `...` with a number, or with one column's name in quotes.
+#
+# 1. `relies_most_on`: which single column does this model rely on most?
+# 2. `hardest_to_replace`: which single column would cost the bakery most to remove?
+# 3. `both_lags_points`: how many points would it lose by removing both lags?
+# 4. `can_go`: which column can it remove for less than 1 point?
+
+# %% answer="4.5"
+reading = {
+    "relies_most_on": (
+        ### BEGIN SOLUTION
+        "lag_7"
+        ### END SOLUTION
+    ),
+    "hardest_to_replace": (
+        ### BEGIN SOLUTION
+        "lag_14"
+        ### END SOLUTION
+    ),
+    "both_lags_points": (
+        ### BEGIN SOLUTION
+        10.8
+        ### END SOLUTION
+    ),
+    "can_go": (
+        ### BEGIN SOLUTION
+        "avg_last_28"
+        # Why: "relies on" is a question about this model, so read the shuffles. The
+        # other three are about removing columns, so read the refits. A pair has its own
+        # row, because costs do not add up.
+        ### END SOLUTION
+    ),
+}
+
+# %% test="4.5" points=2
+check("4.5", reading)
+
+# %% [markdown]
+# ### In your own words (4.w)
+#
+# Tomás's team writes: "Each lag has low importance, so past sales don't matter, and we can delete both." Correct
+# this in two or three sentences.
+
+# %% practice="4.w"
+compare(
+    "4.w",
+    """
+### BEGIN SOLUTION
+Each lag looks small alone because the two share their information, but the model relies
+strongly on the pair. A new model without both is over a point worse at forecasting
+sales. However, about half of that gain comes from forecasting empty shelves, so we
+should fix the deliveries and then measure again.
+### END SOLUTION
+""",
+)
+
+# %% [markdown]
+# ## What Tomás tells the team
+#
+# > *"We can remove the stock number. The lags help to forecast sales, but about half of that help is forecasting our
+# > own empty shelves. I cannot show that they help us order what customers want. Let's fix those deliveries, then
+# > measure again."*
+#
+# Until then he keeps his model as it is, so later lessons use the same one. They score it against sales, as a real
+# chain must.
+#
+# ## At work
+#
+# Both experiments in plain scikit-learn. In its diabetes data, `s1` and `s2` are strongly correlated.
+
+# %% role="at-work"
+import numpy as np
+from sklearn.base import clone
+from sklearn.datasets import load_diabetes
+from sklearn.linear_model import LinearRegression
+from sklearn.metrics import mean_absolute_error as mae
+from sklearn.model_selection import train_test_split
+
+inputs, target = load_diabetes(return_X_y=True, as_frame=True)
+X_fit, X_held, y_fit, y_held = train_test_split(inputs, target, random_state=0)
+regressor = LinearRegression().fit(X_fit, y_fit)
+print(f"MAE with all columns: {mae(y_held, regressor.predict(X_held)):.1f}")
+
+pair = ["s1", "s2"]
+mixed = X_held.copy()
+mixed[pair] = np.random.default_rng(0).permutation(X_held[pair])  # one shared order
+print(f"Pair shuffled: {mae(y_held, regressor.predict(mixed)):.1f}")
+
+refitted = clone(regressor).fit(X_fit.drop(columns=pair), y_fit)
+print(f"Pair dropped:  {mae(y_held, refitted.predict(X_held.drop(columns=pair))):.1f}")
+
+# %% role="claim"
+assert inputs["s1"].corr(inputs["s2"], method="spearman") > 0.8
+
+# %%
+progress(4)
+
+# %% [markdown]
+# We know *what* the model relies on, but not *how* each feature changes the forecast. Next:
+# [05. What shape is each effect?](05_effect_curves.ipynb)
+#
+# ## Going further
+#
+# With many columns, a list of pairs is hard to read. A **[dendrogram](glossary.md#dendrogram)** joins the two most
+# similar columns, then the next most similar columns or groups, and so on. Branches that meet further left are more
+# alike.
 
 # %%
 ranks = train[FEATURES].dropna().rank()
-tree = hierarchy.linkage(
-    squareform(1 - np.abs(np.corrcoef(ranks.T)), checks=False), method="average"
-)
+distance = 1 - np.abs(np.corrcoef(ranks.T))
+tree = hierarchy.linkage(squareform(distance, checks=False), method="average")
 
+# %% role="figure"
 axes = chart(
     "The lags and the 28-day average form one group",
     x="Distance: 1 minus the size of the rank correlation",
@@ -246,281 +609,21 @@ hierarchy.dendrogram(
 axes.axvline(0.4, color=ACTUAL, linestyle=":")
 show(
     "A dendrogram of the features. Only lag_7, lag_14 and avg_last_28 join left of "
-    "the cut. Just beyond it, discount joins days_to_festival, and size_band joins "
-    "the first group."
+    "the dotted line. Just beyond it, discount joins days_to_festival, and size_band "
+    "joins the first group."
 )
 
 # %% role="claim"
 _groups = pd.Series(hierarchy.fcluster(tree, 0.4, "distance"), FEATURES)
-assert set(_groups[_groups.duplicated(keep=False)].index) == {
-    "avg_last_28",
-    "lag_7",
-    "lag_14",
-}
+assert set(_groups[_groups.duplicated(keep=False)].index) == set(recent)
 _wider = pd.Series(hierarchy.fcluster(tree, 0.55, "distance"), FEATURES)
-assert (
-    _wider["size_band"]
-    == _wider["lag_7"]
-    != _wider["discount"]
-    == _wider["days_to_festival"]
-)
+assert _wider["size_band"] == _wider["lag_7"] != _wider["discount"]
+assert _wider["discount"] == _wider["days_to_festival"]
 
 # %% [markdown]
-# So the honest unit to report is "recent sales", all three columns at once. The cut is our choice, not a law:
-# `size_band` is only just outside, since big stores sell more every week. The discount and the festival nearly
-# make a pair too, which will matter in lesson 06.
+# The dotted line is our choice. Move it a little to the right, and `size_band` joins recent sales. The discount and
+# the festival then form a pair too, which will matter in lesson 06.
 #
-# ## "Does it rely on it?" is not "can it go?"
-#
-# Shuffling asks what happens when *this* model is fed a bad column. If the team stops supplying a column,
-# Tomás will do something else: fit a new model, which is free to make do with what is left.
-#
-# ### Exercise 4.3: drop and refit
-#
-# Complete `refit_cost`. `model` is already fitted on `train[features]`, and `dropped` lists the columns to do
-# without. `clone(model)` gives an unfitted model with the same settings, and `.fit(X, y)` fits it.
-#
-# 1. Fit a clone to the `units` of `train`, on the features that remain. Leave `model` itself as it is.
-# 2. Score both models on `valid`, with `wape`.
-# 3. Return the points lost: positive if the new model is worse.
-
-
-# %% answer="4.3"
-def refit_cost(model, train, valid, features, dropped):
-    """The points of WAPE lost by a model that is fitted again without the `dropped` columns."""
-    ### BEGIN SOLUTION
-    kept = [name for name in features if name not in dropped]
-    smaller = clone(model).fit(train[kept], train["units"])
-    before = wape(valid["units"], model.predict(valid[features]))
-    return wape(valid["units"], smaller.predict(valid[kept])) - before
-    # Why: only a new fit can move its reliance to the columns that remain. That is what
-    # would really happen if the column were given up, and no shuffle can imitate it.
-    ### END SOLUTION
-
-
-without_lag_7 = refit_cost(model, train, valid, FEATURES, ["lag_7"])
-pd.Series({"lag_7": without_lag_7}, dtype=float).round(1).to_frame("points lost")
-
-# %% test="4.3" points=3
-check("4.3", refit_cost)
-### BEGIN HIDDEN TESTS
-check("4.3", refit_cost, seed=8629)
-### END HIDDEN TESTS
-
-# %% [markdown]
-# Now both experiments, side by side, on all the validation rows. `size_band` was the top single feature in
-# lesson 02. How much do you think a model without it will lose?
-
-# %%
-groups = [
-    ("avg_last_28", "lag_7", "lag_14"),
-    ("lag_7", "lag_14"),
-    ("size_band",),
-    ("store_article_key",),
-]
-costs = explain(
-    holdout(model, valid, valid["units"]), features=groups, n_perm=2
-).set_index("feature")
-for group in groups:
-    rest = train[FEATURES].drop(columns=list(group))
-    forecast = make_boosting().fit(rest, train["units"]).predict(valid[rest.columns])
-    costs.loc[" + ".join(group), "refitted"] = wape(valid["units"], forecast)
-costs["refitted"] -= wape(valid["units"], model.predict(valid[FEATURES]))
-
-axes = chart(
-    "A refitted model makes up for most of what a shuffle takes away",
-    x="WAPE points lost",
-    size=(7.5, 3.4),
-)
-places = np.arange(len(costs))
-for shift, column, label, colour, hatch in [
-    (-0.2, "importance", "Shuffled", MODEL, ""),
-    (0.2, "refitted", "Dropped and refitted", REMEDY, "//"),
-]:
-    bars = axes.barh(
-        places + shift,
-        costs[column],
-        0.38,
-        color=colour,
-        hatch=hatch,
-        edgecolor="white",
-        label=label,
-    )
-    axes.bar_label(bars, fmt="%.1f", padding=3)
-axes.set(
-    yticks=places,
-    yticklabels=costs.index,
-    xlim=(-1.8, None),
-    ylim=(len(costs) - 0.5, -0.5),
-)
-axes.axvline(0, color=ACTUAL, linewidth=0.8)
-axes.legend(loc="lower right")
-show(
-    "Shuffling against refitting for four groups. Refitting costs far less each time: "
-    "almost nothing for size_band, and less than nothing for the key."
-)
-
-# %% role="claim"
-assert (costs["refitted"] < costs["importance"]).all()
-assert (
-    costs["importance"]["size_band"] > 6 and abs(costs["refitted"]["size_band"]) < 0.6
-)
-assert (
-    costs["refitted"]["store_article_key"] < 0
-    and 1 < costs["refitted"]["lag_7 + lag_14"] < 2
-)
-assert (
-    costs["refitted"].idxmax() == "avg_last_28 + lag_7 + lag_14"
-    and 0 < without_lag_7 < 1
-)
-
-# %% [markdown]
-# Three findings, none of which the first importance chart could have given:
-#
-# - **The key can go.** The model is even a little better without it.
-# - **`size_band` could go**, top score and all, because recent sales reveal a store's size. Its score was high
-#   partly because shuffling makes rows that never occur, such as a small store with a large store's sales. So
-#   correlation can inflate a score as well as hide one.
-# - **The lags earn their keep.** Losing both costs over a point. That is far less than the shuffle suggested,
-#   and the team can now weigh it against the nuisance.
-#
-# One trap remains. Recent sales cover for `size_band`, and `size_band` partly covers for *them*. Lose both, and
-# the cost is more than their two bars add up to. Columns that can each go can't always go together.
-#
-# ### Exercise 4.4: which columns can really go?
-#
-# Complete `can_go`. `error_with(columns)` takes a list of the columns to *keep*, refits and returns the WAPE.
-#
-# 1. Measure the error with all the `features`.
-# 2. Take the features in their given order. Try doing without each one, *as well as* all that have already gone.
-#    It goes if the error is then at most `allowance` points above the figure from step 1.
-# 3. Return a list of the features that went.
-
-
-# %% answer="4.4"
-def can_go(error_with, features, allowance):
-    """Features that can be given up, all together, for at most `allowance` points of WAPE."""
-    ### BEGIN SOLUTION
-    limit = error_with(features) + allowance
-    gone = []
-    for feature in features:
-        if (
-            error_with([name for name in features if name not in [*gone, feature]])
-            <= limit
-        ):
-            gone.append(feature)
-    return gone
-    # Why: once one twin has gone, the other is no longer spare, and only a fresh
-    # measurement shows that. Comparing with the full model every time stops many small
-    # losses from adding up to a large one.
-    ### END SOLUTION
-
-
-def pretend_error(columns):
-    """A made-up model that needs the discount and either one of the lags."""
-    return (
-        20
-        + 4 * ("discount" not in columns)
-        + 6 * ("lag_7" not in columns and "lag_14" not in columns)
-    )
-
-
-can_go(pretend_error, ["key", "lag_14", "lag_7", "discount"], allowance=0.5)
-
-# %% test="4.4" points=3
-check("4.4", can_go)
-### BEGIN HIDDEN TESTS
-check("4.4", can_go, seed=3323)
-### END HIDDEN TESTS
-
-# %% role="claim"
-_neither = refit_cost(
-    model, train, valid, FEATURES, ["size_band", "avg_last_28", "lag_7", "lag_14"]
-)
-assert (
-    _neither
-    > 1 + costs["refitted"][["size_band", "avg_last_28 + lag_7 + lag_14"]].sum()
-)
-
-# %% [markdown]
-# Which twin survives depends on the order, so try the most troublesome columns first. And each try uses the
-# validation weeks to make a choice, so confirm the final list on later weeks. Tomás keeps his model as it is for
-# now, which lets our figures stay comparable from lesson to lesson.
-#
-# ### Quick check 4.b
-#
-# A column scores close to zero when shuffled. Which sentence is safe to put in a report?
-#
-# 1. "Given its other columns, this model barely depends on this one."
-# 2. "We can drop this column, along with all the others that score near zero."
-# 3. "On these weeks, this information had no bearing on sales."
-# 4. "No model fitted to these weeks could make use of this column."
-
-# %% practice="4.b"
-check(
-    "4.b",
-    ### BEGIN SOLUTION
-    1,
-    ### END SOLUTION
-)
-
-# %% [markdown]
-# ## On real sales
-#
-# Do the real bakery's lags share a job too?
-
-# %%
-bakery_train, bakery_valid = bakery_weeks()
-bakery_model = make_boosting().fit(bakery_train[BAKERY_FEATURES], bakery_train["units"])
-real = explain(
-    holdout(bakery_model, bakery_valid, bakery_valid["units"]),
-    features=["lag_7", "lag_14", ("lag_7", "lag_14")],
-)
-real.round(1)
-
-# %% role="claim"
-_real = real.set_index("feature")["importance"]
-assert (
-    _real["lag_7 + lag_14"] > 1.2 * (_real["lag_7"] + _real["lag_14"])
-    and _real.min() > 5
-)
-
-# %% [markdown]
-# They do: the pair again costs more than the sum of its parts. Here neither lag looks minor even alone, so the
-# effect is easier to overlook, but a chart of single columns would still understate them.
-#
-# ### In your own words (4.w)
-#
-# The team's draft says: "`lag_14` has low importance, so sales two weeks ago don't affect demand, and we can
-# delete both lags." Rewrite it in two or three sentences that are true.
-
-# %% practice="4.w"
-compare(
-    "4.w",
-    """
-### BEGIN SOLUTION
-Given its other columns, this model depends only a little on lag_14 alone, because lag_7
-and the 28-day average carry much the same information. As a pair the lags matter a
-great deal to it. A model refitted without both was worse by more than a point of WAPE,
-so we should keep them unless their upkeep costs more than that.
-### END SOLUTION
-""",
-)
-
-# %% [markdown]
-# ## What Tomás tells the team
-#
-# > *"The lags look minor one at a time because they share a job. Read them with the 28-day average, as 'recent
-# > sales', and that is what the model relies on most, just like the baker. I built a model without the two lags
-# > and it was worse, so I'd keep them. The column we could lose for nothing is the stock number."*
-
-# %% role="claim"
-_singles = explain(held_out, n_perm=2)["importance"].max()
-assert costs["importance"]["avg_last_28 + lag_7 + lag_14"] > _singles + 2
-
-# %%
-progress(4)
-
-# %% [markdown]
-# We know *what* the model relies on, but not in which direction, or by how much at each value.
-# [05. What shape is each effect?](05_effect_curves.ipynb)
+# Correlation can raise a shuffle score as well as lower it. Shuffling `size_band` makes rows that never occur, such
+# as a small store with a large store's sales, and the model's forecasts for those rows are poor. Hooker, Mentch and
+# Zhou (2021) study this problem in "Unrestricted permutation forces extrapolation".

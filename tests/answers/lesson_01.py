@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 
 from helpers import wape
-from tests.answers import right, wrong
+from tests.answers import equivalent, right, wrong
 
 DAY = pd.Timedelta(days=1)
 
@@ -11,6 +11,10 @@ wrong("1.1", "row-percentages")(lambda a, f: (100 * abs(a - f) / a).mean())
 wrong("1.1", "cancels")(lambda a, f: 100 * abs((a - f).sum()) / a.sum())
 wrong("1.1", "over-forecast")(lambda a, f: 100 * abs(a - f).sum() / f.sum())
 wrong("1.1", "in-units")(lambda a, f: abs(a - f).mean())
+wrong("1.1", "mean-and-sum")(lambda a, f: 100 * (a - f).abs().mean() / a.sum())
+wrong("1.1", "mean-and-sum")(lambda a, f: (a - f).abs().mean() / a.sum())
+wrong("1.1", "mean-and-sum")(lambda a, f: 100 * (a - f).abs().sum() / a.mean())
+wrong("1.1", "other")(lambda a, f: 100 * (a - f)[a > 0].abs().sum() / a.sum())
 wrong("1.1", "calls-wape")(lambda a, f: wape(a, f))
 wrong("1.1", "fraction")(lambda a, f: abs(a - f).sum() / a.sum())
 wrong("1.1", "shape")(lambda a, f: 100 * abs(a - f) / a.sum())
@@ -65,6 +69,7 @@ def grouped(rows):
 
 
 wrong("1.3", "sign")(in_parts(lambda part: -lead(part)))
+wrong("1.3", "absolute")(in_parts(lambda part: abs(lead(part))))
 wrong("1.3", "boundary")(in_parts(lead, days=8))
 wrong("1.3", "model-only")(in_parts(lambda p: wape(p.units, p.forecast)))
 wrong("1.3", "arguments-swapped")(
@@ -84,3 +89,29 @@ wrong("1.4", "all-history")(window(7, 500))
 wrong("1.4", "counts-rows")(lambda s, day: s[s.date <= day - 7 * DAY].units.tail(28).mean())
 wrong("1.4", "missing-as-zero")(lambda s, day: s[(day - s.date).dt.days.between(7, 34)].units.sum() / 28)
 wrong("1.4", "leaks")(window(0, 34))
+wrong("1.4", "zeros-dropped")(lambda s, day: window(7, 34)(s[s.units > 0], day))
+wrong("1.4", "window-ends")(
+    lambda s, day: window(0, 27)(
+        s, s.date[s.date <= day - 7 * DAY].max()
+    )  # ends at the last row, not the day
+)
+
+READING = {
+    "usual_baseline": "lag_7",
+    "benefit_in_week_8": 5.1,
+    "hardest_week": 7,
+    "use_in_hardest_week": "model",
+}
+right("1.5")(READING)
+right("1.5")(READING | {"usual_baseline": "Lag 7", "benefit_in_week_8": "5,1 points", "hardest_week": "7"})
+wrong("1.5", "not-a-baseline")(READING | {"usual_baseline": "model"})
+wrong("1.5", "other")(READING | {"usual_baseline": "avg_last_28"})
+wrong("1.5", "weak-baseline")(READING | {"benefit_in_week_8": 30.9})
+wrong("1.5", "sign")(READING | {"benefit_in_week_8": -5.1})
+wrong("1.5", "model-only")(READING | {"benefit_in_week_8": 25.3})
+wrong("1.5", "other-row")(READING | {"hardest_week": 8})
+wrong("1.5", "hard-week")(READING | {"use_in_hardest_week": "lag_7"})
+
+equivalent("1.1", "forecast - actual -> actual - forecast", because="the absolute value is taken next")
+equivalent("1.1", "abs of the result", because="misses and sales are never negative")
+equivalent("1.4", "abs of the result", because="sales are never negative")

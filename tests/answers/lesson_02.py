@@ -3,8 +3,8 @@ import pandas as pd
 from sklearn.inspection import permutation_importance
 from sklearn.metrics import make_scorer
 
-from helpers import wape
-from tests.answers import right, wrong
+from helpers import explain, holdout, wape
+from tests.answers import equivalent, right, wrong
 
 right("2.1")(lambda r, c, rng: r.assign(**{c: r[c].sample(frac=1, random_state=rng).values}))
 right("2.1")(lambda r, c, rng: r.assign(**{c: np.random.permutation(r[c])}).reset_index(drop=True))
@@ -36,10 +36,19 @@ def in_one_batch(model, X, y, column, rng, repeats=10):
     return round(wape(np.tile(y, repeats), model.predict(batch)) - wape(y, model.predict(X)), 1)
 
 
+@right("2.2")
+def by_the_library(model, X, y, column, rng, repeats=10):
+    return explain(holdout(model, X, y), features=[column], n_perm=repeats)["importance"].item()
+
+
 wrong("2.2", "no-subtraction")(cost(lambda before, after: after))
 wrong("2.2", "no-mean")(cost(lambda before, after: after - before, average=lambda scores: scores[-1]))
 right("2.2")(cost(lambda before, after: after - before))
 wrong("2.2", "sign")(cost(lambda before, after: before - after))
+wrong("2.2", "sign")(cost(lambda before, after: abs(after - before)))
+wrong("2.2", "not-a-shuffle")(
+    cost(lambda before, after: after - before, lambda c, rng: rng.choice(c, len(c)))
+)
 wrong("2.2", "realigned")(cost(lambda before, after: after - before, lambda c, rng: c.sample(frac=1)))
 wrong("2.2", "too-few-shuffles")(
     cost(lambda before, after: after - before, lambda c, rng: c.sample(frac=1, random_state=0).values)
@@ -63,6 +72,7 @@ right("2.3")(library(seed=42))
 wrong("2.3", "training-rows")(library(rows="train"))
 wrong("2.3", "all-rows")(library(rows="both"))
 wrong("2.3", "scorer-sign")(library(greater=True))
+wrong("2.3", "absolute")(lambda *given: library(greater=True)(*given).abs().sort_values(ascending=False))
 wrong("2.3", "r-squared")(library(greater=None))
 wrong("2.3", "order")(library(ascending=True))
 
@@ -77,3 +87,14 @@ wrong("2.4", "left-over")(lambda v, u: len(u) * u.var() - gains(v, u).max())
 wrong("2.4", "threshold")(lambda v, u: np.unique(v)[gains(v, u).argmax()])
 wrong("2.4", "variances")(lambda v, u: gains(v, u, np.var).max())
 wrong("2.4", "one-cut")(lambda v, u: gains(v, u)[-1])
+
+READING = {"relies_most_on": "day_of_week", "random_id": "id_b", "other_id_points": 1.2}
+right("2.5")(READING)
+right("2.5")({"relies_most_on": "Day of week", "random_id": "ID_B", "other_id_points": "1,2"})
+wrong("2.5", "impurity")(READING | {"relies_most_on": "id_a"})
+wrong("2.5", "impurity")(READING | {"other_id_points": 3.2})
+wrong("2.5", "useful-id")(READING | {"random_id": "id_a"})
+wrong("2.5", "random-id")(READING | {"other_id_points": 0})
+
+equivalent("2.4", "group - group.mean() -> group.mean() - group", because="the distance is squared")
+equivalent("2.4", "abs of the result", because="neither an impurity nor a gain is ever negative")

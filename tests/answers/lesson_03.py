@@ -22,14 +22,26 @@ wrong("3.1", "constant")(adding(lambda rng, n: rng.random()))
 wrong("3.1", "one-draw")(adding(lambda rng, n: np.random.default_rng(0).random(n)))
 wrong("3.1", "lost-labels")(adding(lambda rng, n: pd.Series(rng.random(n))))
 
-right("3.2")(lambda s, pills: {name for name in s.index if all(s[name] > s[pill] for pill in pills)})
-right("3.2")(lambda s, pills: s.index[s > s[pills].max()])
-wrong("3.2", "average-bar")(lambda s, pills: s.index[s > s[pills].mean()])
-wrong("3.2", "above-zero")(lambda s, pills: s.drop(pills).loc[lambda real: real > 0].index)
-wrong("3.2", "lowest-bar")(lambda s, pills: s.index[s > s[pills].min()])
-wrong("3.2", "first-random")(lambda s, pills: s.index[s > s[pills[0]]])
-wrong("3.2", "random-included")(lambda s, pills: s.index[s >= s[pills].max()])
-wrong("3.2", "absolute")(lambda s, pills: s.index[s.abs() > s[pills].abs().max()])
+
+@wrong("3.1", "no-copy")
+def in_place(rows, count, rng):
+    for number in range(count):
+        rows[f"random_{number + 1}"] = rng.random(len(rows))
+    return rows
+
+
+right("3.2")(
+    lambda s, controls: {name for name in s.index if all(s[name] > s[control] for control in controls)}
+)
+right("3.2")(lambda s, controls: s.index[s > s[controls].max()])
+wrong("3.2", "average-bar")(lambda s, controls: s.index[s > s[controls].mean()])
+wrong("3.2", "above-zero")(lambda s, controls: s.drop(controls).loc[lambda real: real > 0].index)
+wrong("3.2", "lowest-bar")(lambda s, controls: s.index[s > s[controls].min()])
+wrong("3.2", "first-random")(lambda s, controls: s.index[s > s[controls[0]]])
+wrong("3.2", "equals-bar")(lambda s, controls: s.index[s >= s[controls].max()])
+wrong("3.2", "equals-bar")(lambda s, controls: s.index[s >= s[controls].max()].difference(controls))
+wrong("3.2", "above-zero")(lambda s, controls: s.index[s > max(0, s[controls].max())])
+wrong("3.2", "absolute")(lambda s, controls: s.index[s.abs() > s[controls].abs().max()])
 
 
 def wobbles(scores, by="week"):
@@ -66,3 +78,17 @@ wrong("3.4", "sees-the-future")(folds("(week < start - 1) | (week >= start + len
 wrong("3.4", "history-lost")(folds("start - 1 - length <= week < start - 1"))
 wrong("3.4", "held-out-weeks")(folds("week < start - 1", "start <= week <= start + length"))
 wrong("3.4", "swapped")(folds("start <= week < start + length", "week < start - 1"))
+
+READING = {
+    "steady_feature": "day_of_week",
+    "holiday_weeks": 1,
+    "holiday_points": 31.08,
+    "relies_on_holiday": "yes",
+}
+right("3.5")(READING)
+right("3.5")(READING | {"holiday_weeks": "1 week", "holiday_points": 31, "relies_on_holiday": "Yes."})
+wrong("3.5", "largest")(READING | {"steady_feature": "is_holiday"})
+wrong("3.5", "zeros-count")(READING | {"holiday_weeks": 8})
+wrong("3.5", "mean-of-all")(READING | {"holiday_points": 3.9})
+wrong("3.5", "zeros-count")(READING | {"relies_on_holiday": "no"})
+wrong("3.5", "too-careful")(READING | {"relies_on_holiday": "cannot tell"})

@@ -24,6 +24,8 @@ def twins(method="spearman", size=abs, pairs=lambda X: combinations(X, 2)):
 
 
 right("4.2")(twins(pairs=lambda X: permutations(X, 2)))
+right("4.2")(twins("kendall"))
+wrong("4.2", "strictly-above")(lambda X, strength: twins()(X, strength + 1e-9))
 wrong("4.2", "pearson")(twins("pearson"))
 wrong("4.2", "signed")(twins(size=float))
 wrong("4.2", "itself")(twins(pairs=lambda X: product(X, X)))
@@ -39,6 +41,7 @@ def refit(model, rows, features, dropped):
 
 right("4.3")(lambda m, t, v, f, d: error(refit(m, t, f, d), v) - error(refit(m, t, f, []), v))
 wrong("4.3", "sign")(lambda m, t, v, f, d: error(m, v) - error(refit(m, t, f, d), v))
+wrong("4.3", "sign")(lambda m, t, v, f, d: abs(error(m, v) - error(refit(m, t, f, d), v)))
 wrong("4.3", "no-subtraction")(lambda m, t, v, f, d: error(refit(m, t, f, d), v))
 wrong("4.3", "training-rows")(lambda m, t, v, f, d: error(refit(m, t, f, d), t) - error(m, t))
 wrong("4.3", "fits-on-valid")(lambda m, t, v, f, d: error(refit(m, v, f, d), v) - error(m, v))
@@ -65,3 +68,18 @@ wrong("4.4", "no-allowance")(lambda e, f, allowance: set(f) - kept(e, f, 0))
 wrong("4.4", "each-alone")(lambda e, f, allowance: [x for x in f if e(set(f) - {x}) <= e(f) + allowance])
 wrong("4.4", "absolute")(lambda e, f, allowance: set(f) - kept(e, f, allowance, size=abs))
 wrong("4.4", "none-go")(lambda e, f, allowance: [x for x in f if e([x]) <= e(f) + allowance])
+wrong("4.4", "strictly-below")(lambda e, f, allowance: set(f) - kept(e, f, allowance - 1e-9))
+
+READING = {
+    "relies_most_on": "lag_7",
+    "hardest_to_replace": "lag_14",
+    "both_lags_points": 10.8,
+    "can_go": "avg_last_28",
+}
+right("4.5")(READING)
+right("4.5")(READING | {"hardest_to_replace": "Lag 14", "both_lags_points": "11 points"})
+wrong("4.5", "refit")(READING | {"relies_most_on": "lag_14"})
+wrong("4.5", "shuffle")(READING | {"hardest_to_replace": "lag_7"})
+wrong("4.5", "shuffle")(READING | {"both_lags_points": 63.5})
+wrong("4.5", "added")(READING | {"both_lags_points": 4.4})
+wrong("4.5", "other")(READING | {"can_go": "lag_7"})

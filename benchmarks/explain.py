@@ -1,116 +1,165 @@
-"""`explain` beside its peers at their defaults, on Tomás's two models; then the models and plots."""
+"""`explain` beside its peers at their defaults; then its first call, and its memory."""
 
+import contextlib
+import io
 import logging
+import os
+import pickle
+import subprocess
+import sys
+import tempfile
 import tracemalloc
 from collections.abc import Callable, Iterator
 from functools import partial
+from pathlib import Path
+from typing import Any
 
-import matplotlib.pyplot as plt
 import pandas as pd
 import shap
+import xgboost
+from lightgbm import LGBMRegressor
 from PyALE import ale
-from sklearn.base import BaseEstimator
+from sklearn.datasets import make_friedman1
+from sklearn.ensemble import HistGradientBoostingRegressor
 from sklearn.inspection import partial_dependence, permutation_importance
 from sklearn.metrics import make_scorer
+from woodelf import WoodelfExplainer
 
-import helpers
 from benchmarks.timing import Result, race, seconds, within
-from helpers import FEATURES, explain, holdout, wape
+from helpers import FEATURES, Model, explain, holdout, load_demand, make_boosting, make_forest, wape
 
+ROWS, FOREST_SHAP_ROWS = 30_000, 300
+METHODS = ("importance", "pdp", "ice", "ale", "shap")
 CURVES = ["avg_last_28", "days_to_festival", "discount"]  # many values, fifteen and five
-LEADS: dict[str, dict[str, float]] = {
-    "boosting": {"importance": 5, "pdp": 5, "ice": 5, "ale": 2.5, "shap": 5},
-    "forest": {"importance": 2, "pdp": 2, "ice": 2, "ale": 2, "shap": 1},
-}
-FOREST_SHAP_ROWS = 200
+FIRST_CALL = """
+import pickle, sys, time
+from helpers import explain
+model = pickle.loads(open(sys.argv[1], "rb").read())
+start = time.perf_counter()
+explain(model, "shap")
+print(time.perf_counter() - start)
+"""
 
 
 def measure() -> Iterator[Result]:
     logging.disable(logging.INFO)  # PyALE logs every call
-    demand = helpers.load_demand()
+    demand = load_demand()
     train, valid = (demand[demand["split"] == split] for split in ("train", "valid"))
-    boosting = helpers.make_boosting().fit(train[FEATURES], train["units"])
-    forest = helpers.make_forest().fit(train[FEATURES], train["units"])
-    for name, estimator in (("boosting", boosting), ("forest", forest)):
-        for size in (1_000, 30_000):
-            rows = valid.sample(size, random_state=0).sort_index()
-            for method, lead in LEADS[name].items():
-                if (name, method) != ("forest", "shap"):
-                    yield _race(name, estimator, method, rows, lead if size > 1_000 else 1)
-        one_row = partial(explain, holdout(estimator, valid, valid["units"]), "shap", rows=valid[:1])
-        yield within(f"explain shap, {name}, 1 row, every feature", seconds(partial(one_row, FEATURES)), 0.5)
-        first_call = partial(explain, holdout(estimator, rows, rows["units"]), "shap", rows=rows[:1])
-        task = f"explain shap, {name}, 1 row, first ranking the features on {len(rows):,}"
-        yield within(task, seconds(first_call, repeats=1), 0.5)
-    yield _race("forest", forest, "shap", valid.sample(FOREST_SHAP_ROWS, random_state=0), 1)
-    yield from _growth(boosting, valid)
-    yield from _the_rest(boosting, train, valid)
+
+    def fitted(estimator: Any) -> Model:
+        rows = valid.sample(ROWS, random_state=0).sort_index()
+        return holdout(estimator.fit(train[FEATURES], train["units"]), rows, rows["units"])
+
+    boosting = fitted(make_boosting())
+    yield from races("boosting", boosting, CURVES, lead=10)
+    yield from races("boosting, continuous data", _continuous(), ["x0", "x3", "x9"], lead=10)
+    yield from races("LightGBM", fitted(LGBMRegressor(verbose=-1)), CURVES, lead=3)
+    yield from races("XGBoost", fitted(xgboost.XGBRegressor()), CURVES, lead=3)
+    yield from races("forest", fitted(make_forest()), CURVES, lead=2)
+    yield from _first_calls(boosting)
+    yield from _memory(boosting)
 
 
-def _ours(estimator: BaseEstimator, method: str, rows: pd.DataFrame) -> Callable[[], pd.DataFrame]:
-    features = FEATURES if method in ("importance", "shap") else CURVES
-    options = {"rows": rows} if method in ("ice", "shap") else {}
-    grid = 21 if method == "ale" else 20  # PyALE's 20 intervals have 21 edges
-    return partial(explain, holdout(estimator, rows, rows["units"]), method, features, grid=grid, **options)
-
-
-def _race(name: str, estimator: BaseEstimator, method: str, rows: pd.DataFrame, lead: float) -> Result:
-    X, ours = rows[FEATURES], _ours(estimator, method, rows)
-    theirs: Callable[[], object]
-    if method == "importance":
-        peer, scorer = "permutation_importance", make_scorer(wape, greater_is_better=False)
-        theirs = partial(permutation_importance, estimator, X, rows["units"], scoring=scorer)
-    elif method == "ale":
-        peer, theirs = "PyALE", lambda: [ale(X, estimator, [column], plot=False) for column in CURVES]
-    elif method == "shap":
-        peer, theirs = "shap.TreeExplainer", lambda: shap.TreeExplainer(estimator).shap_values(X)
+def races(name: str, model: Model, curves: list[str], lead: float) -> Iterator[Result]:
+    """Every method against its peers. `lead` is the target for importance, PDP and ICE."""
+    estimator, X, y = model.estimator, model.X, model.folds[0].y
+    grids = explain(model, "pdp", curves).groupby("feature")["value"].unique().to_dict()  # the same for both
+    brute = partial(partial_dependence, estimator, X.astype(float), method="brute", custom_values=grids)
+    scorer = make_scorer(wape, greater_is_better=False)
+    peers: list[tuple[str, str, Callable, float]] = [
+        (
+            "importance",
+            "permutation_importance",
+            partial(permutation_importance, estimator, X, y, scoring=scorer),
+            lead,
+        ),
+        ("pdp", "partial_dependence, brute", lambda: [brute([one]) for one in curves], lead),
+        (
+            "ice",
+            "partial_dependence, brute",
+            lambda: [brute([one], kind="individual") for one in curves],
+            lead,
+        ),
+        (
+            "ale",
+            "PyALE",
+            lambda: [ale(X, estimator, [one], plot=False) for one in curves],
+            2 if name == "forest" else 5,
+        ),
+    ]
+    few = X.sample(FOREST_SHAP_ROWS, random_state=0) if name == "forest" else X
+    if name == "LightGBM":
+        peers.append(("shap", "pred_contrib", partial(estimator.predict, X, pred_contrib=True), 10))
+    elif name == "XGBoost":
+        peers.append(
+            (
+                "shap",
+                "pred_contribs",
+                lambda: estimator.get_booster().predict(xgboost.DMatrix(X), pred_contribs=True),
+                10,
+            )
+        )
     else:
-        grids = ours().groupby("feature")["value"].unique().to_dict()  # the same points for both
-        kind = "average" if method == "pdp" else "individual"
-        brute = partial(partial_dependence, estimator, X, method="brute", kind=kind, custom_values=grids)
-        peer, theirs = "partial_dependence, brute", lambda: [brute([column]) for column in CURVES]
-    return race(f"explain {method}, {name}, {len(rows):,} rows", seconds(ours), peer, seconds(theirs), lead)
+        peers.append(
+            (
+                "shap",
+                "shap.TreeExplainer",
+                lambda: shap.TreeExplainer(estimator).shap_values(few),
+                30 if name == "forest" else 20,
+            )
+        )
+    if name.startswith("boosting"):
+        peers.append(("shap", "woodelf-explainer", partial(_woodelf, estimator, X), 3))
+    for method, peer, theirs, target in peers:
+        rows = few if method == "shap" else X
+        once = seconds(theirs, repeats=1)
+        best = once if once > 3 else min(once, seconds(theirs, repeats=2))
+        yield race(
+            f"{method}, {name}, {len(rows):,} rows",
+            seconds(_ours(model, method, rows, curves)),
+            peer,
+            best,
+            target,
+        )
 
 
-def _growth(boosting: BaseEstimator, valid: pd.DataFrame) -> Iterator[Result]:
-    """Ten times the rows: the time for each row, and the memory beyond the result."""
-    some, many = (valid.sample(size, replace=True, random_state=0) for size in (30_000, 300_000))
-    for method in LEADS["boosting"]:
-        task, work = f"explain {method}, boosting, 300,000 rows", _ours(boosting, method, many)
-        growth = seconds(work) / seconds(_ours(boosting, method, some))
-        yield within(f"{task}, against 30,000", growth, 10, "times")
+def _ours(model: Model, method: str, rows: pd.DataFrame, curves: list[str]) -> Callable[[], pd.DataFrame]:
+    features = model.features if method in ("importance", "shap") else curves
+    grid = 21 if method == "ale" else 20  # PyALE's 20 intervals have 21 edges
+    return partial(explain, model, method, features, grid=grid, rows=None if method == "importance" else rows)
+
+
+def _woodelf(estimator: Any, X: pd.DataFrame) -> None:
+    with contextlib.redirect_stdout(io.StringIO()), contextlib.redirect_stderr(io.StringIO()):
+        WoodelfExplainer(estimator).shap_values(X)
+
+
+def _continuous() -> Model:
+    """Friedman's simulated data: 20 columns in which no value repeats."""
+    matrix, y = make_friedman1(2 * ROWS, 20, noise=1, random_state=0)
+    X = pd.DataFrame(matrix).add_prefix("x")
+    estimator = HistGradientBoostingRegressor(early_stopping=False).fit(X[:ROWS], y[:ROWS])
+    return holdout(estimator, X[ROWS:], y[ROWS:])
+
+
+def _first_calls(model: Model) -> Iterator[Result]:
+    """SHAP at its defaults, which also ranks the features, and so needs every compiled loop."""
+    with tempfile.TemporaryDirectory() as folder:
+        (saved := Path(folder, "model")).write_bytes(pickle.dumps(model))
+        for task, limit in (("in a new install", 5), ("in a later process", 1.5)):
+            command = [sys.executable, "-c", FIRST_CALL, str(saved)]
+            taken = subprocess.check_output(command, env=os.environ | {"NUMBA_CACHE_DIR": folder})
+            yield within(f"first call, {task}", float(taken), limit)
+
+
+def _memory(model: Model) -> Iterator[Result]:
+    """The peak, less the table that is returned."""
+    many = model.X.assign(units=model.folds[0].y).sample(300_000, replace=True, random_state=0)
+    model = holdout(model.estimator, many, many["units"])
+    for method in METHODS:
         tracemalloc.start()
-        result = work()
+        table = _ours(model, method, model.X, CURVES)()
         kept, peak = tracemalloc.get_traced_memory()
         tracemalloc.stop()
-        del result
-        yield within(f"{task}, working memory", (peak - kept) / 1e6, 1000, "MB")
-
-
-def _the_rest(boosting: BaseEstimator, train: pd.DataFrame, valid: pd.DataFrame) -> Iterator[Result]:
-    for rows in (train.sample(1_000, random_state=0), train):
-        size = f"{len(rows):,} rows"
-        yield Result(f"wape, {size}", seconds(partial(wape, rows["units"], rows["avg_last_28"])))
-        yield Result(f"holdout, {size}", seconds(partial(holdout, boosting, rows, rows["units"])))
-        for algorithm in ("boosting", "forest", "linear"):
-            fit = partial(helpers.train_model, rows, "units", FEATURES, algorithm=algorithm)
-            yield Result(f"train_model, {algorithm}, {size}", seconds(fit, repeats=1))
-
-    for rows in (valid.sample(500, random_state=0), valid.sample(30_000, random_state=0)):
-        size = f"{len(rows):,} rows"
-        tables = {method: _ours(boosting, method, rows)() for method in LEADS["boosting"]}
-        yield Result(f"to_explanation, {size}", seconds(partial(helpers.to_explanation, tables["shap"])))
-        for plot in (
-            partial(helpers.plot_importance, tables["importance"]),
-            partial(helpers.plot_pdp, tables["pdp"], tables["ice"]),
-            partial(helpers.plot_ale, tables["ale"]),
-            partial(helpers.plot_waterfall, tables["shap"], row=rows.index[0]),
-            partial(helpers.plot_shap_summary, tables["shap"]),
-        ):
-            yield Result(f"{plot.func.__name__}, {size}", seconds(partial(_draw, plot), repeats=2))
-
-
-def _draw(plot: Callable) -> None:
-    figure = plot().figure
-    figure.canvas.draw()
-    plt.close(figure)
+        del table
+        yield within(f"{method}, boosting, 300,000 rows, working memory", (peak - kept) / 1e6, 1000, "MB")

@@ -32,6 +32,15 @@ def is_xgboost_booster(estimator: Any) -> bool:
     return hasattr(estimator, "save_config")
 
 
+def booster_of(estimator: Any) -> Any:
+    """The Booster inside either library's scikit-learn wrapper. Anything else stays as it is."""
+    return (
+        estimator.get_booster()
+        if hasattr(estimator, "get_booster")
+        else getattr(estimator, "booster_", estimator)
+    )
+
+
 def lightgbm_header(booster: Any) -> dict[str, str]:
     """The settings at the top of a LightGBM model file."""
     lines = booster.model_to_string(num_iteration=1).partition("\n\n")[0].splitlines()
@@ -65,16 +74,16 @@ def classes_of(estimator: Any) -> list | None:
         objective, count = settings["objective"]["name"], settings["learner_model_param"]["num_class"]
     else:
         return pd.Series(list(estimator.classes_)).tolist() if hasattr(estimator, "classes_") else None
+    if objective in ("binary:hinge", "binary:logitraw", "multi:softmax"):
+        raise ValueError(
+            f"With {objective}, a Booster gives no probabilities. Use binary:logistic or multi:softprob."
+        )
     return list(range(max(2, int(count)))) if objective.startswith(("binary", "multi")) else None
 
 
 def category_positions(estimator: Any) -> np.ndarray:
     """Which of its columns the estimator treats as categories, even if they hold numbers."""
-    booster = (
-        estimator.get_booster()
-        if hasattr(estimator, "get_booster")
-        else getattr(estimator, "booster_", estimator)
-    )
+    booster = booster_of(estimator)
     if is_lightgbm_booster(booster):  # a number has its range there, and a category its codes
         return np.flatnonzero(
             [info[0] not in "[n" for info in lightgbm_header(booster)["feature_infos"].split()]
@@ -113,8 +122,5 @@ def _probability(found: np.ndarray, classes: list, label: Hashable) -> np.ndarra
     if found.ndim == 1:  # a binary Booster gives only the second class's
         found = np.column_stack([1 - found, found])
     if found.shape[1:] != (len(classes),) or found.min() < 0 or found.max() > 1:
-        raise ValueError(
-            "The classifier doesn't give one probability for each class. For XGBoost, use the objective "
-            "binary:logistic or multi:softprob."
-        )
+        raise ValueError("The classifier doesn't give one probability, from 0 to 1, for each class.")
     return found[:, classes.index(label)]

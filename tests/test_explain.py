@@ -244,7 +244,7 @@ def test_ice_samples_by_seed_unless_given_rows(wide):
     ("options", "cause"),
     [
         ({"method": "lime"}, "Unknown method 'lime'"),
-        ({"features": ["a", ("b", "G")]}, "no feature 'G'. Did you mean 'g'"),
+        ({"features": ["a", ("b", "G")]}, "no column 'G' in the model's features. Did you mean 'g'"),
         ({"features": []}, "empty"),
         ({"n_perm": 0}, "n_perm must be"),
         ({"random_state": None}, "random_state must be"),
@@ -257,7 +257,7 @@ def test_ice_samples_by_seed_unless_given_rows(wide):
         ({"metric": lambda actual, forecast: abs(actual - forecast)}, "one finite number"),
         ({"method": "ale", "features": [("a", "b")]}, "group"),
         ({"method": "pdp", "features": [("a", "b", "c")]}, "pair"),
-        ({"method": "pdp", "features": ["c", ("a", "b")]}, "only pairs"),
+        ({"method": "pdp", "features": ["c", ("a", "b")]}, "one of the pairs"),
         ({"method": "pdp", "features": [("a", "b")], "grid": {"a": [1]}}, "one for each"),
         ({"method": "pdp", "detail": True}, "detail=True is for"),
         ({"method": "pdp", "grid": 1}, "grid must be"),

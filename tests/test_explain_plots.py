@@ -5,9 +5,19 @@ import numpy as np
 import pandas as pd
 import pytest
 from matplotlib.colors import to_rgba
-from sklearn.linear_model import LinearRegression
+from sklearn.linear_model import LinearRegression, LogisticRegression
+from sklearn.metrics import mean_squared_error
 
-from helpers import explain, holdout, plot_ale, plot_importance, plot_pdp, plot_shap_summary, plot_waterfall
+from helpers import (
+    explain,
+    holdout,
+    plot_ale,
+    plot_importance,
+    plot_pdp,
+    plot_shap_dependence,
+    plot_shap_summary,
+    plot_waterfall,
+)
 from helpers.plots.style import HIGHLIGHT, MODEL
 
 IMPORTANCE = pd.DataFrame({"feature": ["key", "$ off_$^"], "importance": [-0.02, 6], "sd": [0.1, 0.5]})
@@ -98,6 +108,42 @@ def test_a_summary_ranks_features_and_shows_multipliers_on_the_log_scale():
     assert axes.collections[0].get_offsets()[:, 0].tolist() == pytest.approx([2, 2])
 
 
+def test_axes_name_the_metric_and_the_class(model):
+    assert plot_importance(explain(model)).get_xlabel() == "WAPE points lost when shuffled"
+    squared = explain(model, metric=mean_squared_error).head(1)
+    assert plot_importance(squared).get_xlabel() == "Rise in mean squared error when shuffled"
+    X, y = model.X[["promo"]], np.where(model.X["promo"], "sale", "none")
+    classifier = holdout(LogisticRegression().fit(X, y), X, y)
+    assert plot_importance(explain(classifier)).get_xlabel() == "Rise in log loss when shuffled"
+    assert plot_pdp(explain(classifier, "ice")).get_ylabel() == "Probability of class sale"
+    assert plot_shap_summary(explain(classifier, "shap")).get_xlabel() == "Adds to the log-odds of class sale"
+
+
+def test_a_classifiers_waterfall_shows_the_probability():
+    axes = plot_waterfall(shap_table(0, np.log([1, 9, 1 / 3]), "logit"))
+    assert names(axes.child_axes[0]) == ["50.0%", "90.0%", "75.0%", "75.0%", "75.0%"]
+    axes = plot_waterfall(shap_table(0, [1, 2, 3], "score").assign(probability=0.25))
+    assert names(axes)[-1] == "Prediction (probability 25.0%)"
+
+
+def test_a_pair_is_curves_or_a_heat_map(model):
+    few = plot_pdp(explain(model, "pdp", [("lag", "promo")], grid={"lag": [0, 10], "promo": [0, 1]}))
+    assert np.array([line.get_ydata() for line in few.lines]) == pytest.approx(np.array([[1, 11], [6, 16]]))
+    many = plot_pdp(explain(model, "pdp", [("promo", "lag")], grid={"lag": range(7), "promo": [0, 1]}))
+    assert many.images[0].get_array().data == pytest.approx(np.arange(7)[:, None] + [1, 6])
+
+
+def test_a_dependence_plot_has_a_dot_a_row_split_by_another_feature(model):
+    table = explain(model, "shap")
+    without, with_promo = plot_shap_dependence(table, "lag", colour="promo").collections
+    assert len(without.get_offsets()) == 30
+    lag = model.X["lag"].to_numpy()
+    assert with_promo.get_offsets().data == pytest.approx(np.column_stack([lag, lag - lag.mean()])[3::4])
+    words = shap_table(0, np.log([1.05, 2, 0.8]), "log")
+    assert plot_shap_dependence(words, "fair").collections[0].get_offsets()[0, 1] == pytest.approx(2)
+    assert plot_shap_dependence(words, "rain").lines[0].get_label() == "rain missing"
+
+
 def test_the_wrong_table_or_name_is_an_error(model):
     two_rows = pd.concat([shap_table(1, [1, 2, 3], "log")] * 2)
     for draw, cause in [
@@ -106,6 +152,7 @@ def test_the_wrong_table_or_name_is_an_error(model):
         (lambda: plot_ale(explain(model, "ice")), "plot_pdp"),
         (lambda: plot_waterfall(two_rows), "for one row"),
         (lambda: plot_waterfall(two_rows, row=0), "no row 0"),
+        (lambda: plot_shap_dependence(two_rows, "rian"), "Did you mean 'rain'"),
         (lambda: plot_shap_summary(two_rows[:0]), "no rows"),
     ]:
         with pytest.raises(ValueError, match=cause):

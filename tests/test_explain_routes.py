@@ -95,7 +95,9 @@ def test_the_fast_routes_equal_the_general_one(seed, monkeypatch):
     monkeypatch.setattr(what_if, "WORTH_READING", 0)
     for most_words in (0, 99):  # by walking, and by bits
         monkeypatch.setattr(predicting, "MOST_WORDS", most_words)
-        reading.read_trees(model.estimator, None, model.X).predicting(model.X)  # raises if it can't be used
+        predicting.fast_route(
+            reading.read_trees(model.estimator, None, model.X), model.X
+        )  # raises if it can't be used
         for fast, expected in zip(every_table(model), general, strict=True):
             pd.testing.assert_frame_equal(fast, expected, rtol=1e-10, atol=1e-10)
 
@@ -139,6 +141,7 @@ def test_threads_and_small_batches_change_nothing(model, monkeypatch):
         (importance, "MOST_HELD", 7000),
         (what_if, "CELLS_AT_ONCE", 6100),
         (reading, "CELLS_AT_ONCE", 900),
+        (tree_shap, "CELLS_AT_ONCE", 600),
         (tree_shap, "ROWS_AT_ONCE", 70),
         (tree_shap, "NODES_AT_ONCE", 130),
     ]:
@@ -226,3 +229,35 @@ with multiprocessing.get_context("fork").Pool(1) as pool:
 def test_a_child_forked_after_threads_were_used_gets_the_same_answers():
     environment = os.environ | {"OMP_NUM_THREADS": "2"}
     assert subprocess.run([sys.executable, "-c", FORKING], env=environment, check=False).returncode == 0
+
+
+def test_a_cache_that_cannot_be_written_does_no_harm():
+    def twice(x: loops.Floats) -> float:
+        return 2 * x[0]
+
+    twice.__code__ = twice.__code__.replace(co_filename="nowhere")  # so numba finds no place for its cache
+    assert loops.compiled(twice)(np.ones(1)) == 2
+
+
+IN_A_NOTEBOOK = """
+import pandas as pd
+from sklearn.linear_model import Ridge
+from helpers import explain, holdout
+from helpers.explaining import what_if
+
+what_if.PATIENCE, X = 0, pd.DataFrame({"a": range(1, 9)})
+table = explain(holdout(Ridge().fit(X, X["a"]), X, X["a"]))
+"""
+
+
+@pytest.mark.extended
+def test_a_bar_leaves_only_blank_text_in_a_notebook(monkeypatch):
+    import nbclient
+    import nbformat
+
+    monkeypatch.delenv(UNATTENDED)
+    notebook = nbclient.execute(nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(IN_A_NOTEBOOK)]))
+    outputs = notebook.cells[0].outputs
+    assert {output.get("name") for output in outputs} == {"stdout"} and "widgets" not in notebook.metadata
+    *shown, blank, end = "".join(output.text for output in outputs).split("\r")
+    assert "Shuffling" in shown[1] and not (blank + end).strip()

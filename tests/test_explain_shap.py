@@ -1,7 +1,5 @@
 """SHAP against Shapley values enumerated from the definition, which can't share a misreading of the trees."""
 
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -18,7 +16,7 @@ from sklearn.tree import DecisionTreeRegressor
 from helpers import explain, holdout, to_explanation, train_model
 from helpers.explaining import what_if
 from helpers.trees import from_sklearn, reading
-from helpers.trees.nodes import constant
+from helpers.trees.nodes import make_tree
 from tests.shapley_by_hand import CATEGORY, FILLED, LEVELS, NUMBERS, TEXT, UNITS, enumerated
 
 
@@ -208,12 +206,12 @@ def test_sampled_values_say_so_add_up_and_are_near_the_truth():
 
 
 def misread(monkeypatch, change):
-    monkeypatch.setitem(reading.READERS, "sklearn", lambda *model: change(from_sklearn.read(*model)))
+    monkeypatch.setitem(reading.READERS, "sklearn", lambda *model: change(*from_sklearn.read(*model)))
     monkeypatch.setattr(what_if, "WORTH_READING", 0)
 
 
 def test_misread_values_are_an_error_for_shap_and_harmless_for_the_rest(model, monkeypatch):
-    misread(monkeypatch, lambda read: replace(read, sums=[[*read.sums[0], constant(0.001)]]))
+    misread(monkeypatch, lambda sums, *rest: ([[*sums[0], make_tree(left=-1, value=0.001)]], *rest))
     with pytest.raises(ValueError, match="don't add up"):
         explain(model, "shap")
     effect = explain(model, "pdp", ["lag"], grid=[3])["effect"].item()
@@ -221,7 +219,8 @@ def test_misread_values_are_an_error_for_shap_and_harmless_for_the_rest(model, m
 
 
 def test_swapped_columns_would_add_up_but_are_not_used(model, monkeypatch):
-    misread(monkeypatch, lambda read: replace(read, column_order=np.arange(4)))
+    monkeypatch.setattr(from_sklearn, "category_positions", lambda _: np.array([0]))
+    monkeypatch.setattr(what_if, "WORTH_READING", 0)
     assert set(explain(model, "shap", rows=CATEGORY[:1])["scale"]) == {"identity"}  # through predict
     effect = explain(model, "pdp", ["lag"], grid=[3])["effect"].item()
     assert effect == pytest.approx(model.predict(CATEGORY.assign(lag=3.0)).mean())

@@ -1,19 +1,12 @@
 """`explain`: five ways to ask what a model does."""
 
 import warnings
-from collections.abc import Hashable, Iterable
+from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
 
-from helpers.arguments import (
-    as_pandas,
-    require_choice,
-    require_columns,
-    require_count,
-    require_rows,
-    suggestion,
-)
+from helpers.arguments import as_pandas, require_choice, require_columns, require_count, require_rows
 from helpers.explaining import curves, grids, importance
 from helpers.explaining.shapley import shap_table
 from helpers.metrics import Metric, log_loss, require_loss, wape
@@ -93,11 +86,11 @@ def explain(
     if method != "shap" and reference is not None:
         raise ValueError(f'reference is for method="shap", not {method!r}.')
     if method != "importance" and set(map(len, groups)) not in ([{1}, {2}] if method == "pdp" else [{1}]):
-        raise ValueError(
-            'A tuple in features is a group for importance, or for "pdp" a pair among only pairs.'
-        )
+        raise ValueError('A tuple in features is a group for importance, or one of the pairs for "pdp".')
+    rows, named = _rows(model, rows, method, random_state), features is not None
+    reference = None if reference is None else _by_name(model, reference, "reference")
     names = list(dict.fromkeys(name for group in groups for name in group))
-    if features is None and method != "importance" and len(names) > DEFAULT_FEATURES:
+    if not named and method != "importance" and len(names) > DEFAULT_FEATURES:
         names = importance.ranking(model, n_perm, metric, random_state)
 
     if method == "importance":
@@ -105,15 +98,11 @@ def explain(
         table = table if detail else importance.summarise(table)
         table.attrs["metric"] = getattr(metric, "__name__", "")
     elif method == "shap":
-        reference = None if reference is None else _by_name(model, reference, "reference")
-        names = names[:DEFAULT_FEATURES] if features is None else names
-        table = shap_table(model, _rows(model, rows, method, random_state), names, reference, random_state)
+        table = shap_table(model, rows, names if named else names[:DEFAULT_FEATURES], reference, random_state)
     else:
-        rows, labels = _rows(model, rows, method, random_state), grids.label_columns(model)
-        sizes = _grids(
-            rows if method == "ale" else model.X, names, labels, grid, method, named=features is not None
-        )
-        groups = [(name,) for name in sizes] if features is None else groups
+        labels = grids.label_columns(model)
+        sizes = _grids((rows if method == "ale" else model.X)[names], labels, grid, method, named)
+        groups = groups if named else [(name,) for name in sizes]
         if method == "ale":
             table = curves.ale_table(model, rows, sizes)
         else:
@@ -130,17 +119,14 @@ def _groups(model: Model, features: Iterable | None) -> list[tuple]:
     groups = [tuple(dict.fromkeys(one)) if isinstance(one, tuple | list) else (one,) for one in entries]
     if not groups or not all(groups):
         raise ValueError("features is empty, or holds an empty group. Name a feature, or leave it out.")
-    known = model.features
-    for name in (name for group in groups for name in group):
-        if name not in known:
-            raise ValueError(f"The model has no feature {name!r}. {suggestion(name, known)}")
+    require_columns(model.X, [name for group in groups for name in group], "the model's features")
     return list(dict.fromkeys(groups))
 
 
 def _rows(model: Model, rows: pd.DataFrame | None, method: str, seed: int) -> pd.DataFrame:
     if rows is not None:
         return _by_name(model, rows, "rows")
-    if method in ("pdp", "ale") or len(model.X) <= DEFAULT_ROWS:
+    if method not in ("ice", "shap") or len(model.X) <= DEFAULT_ROWS:
         return model.X
     return model.X.iloc[np.sort(np.random.RandomState(seed).permutation(len(model.X))[:DEFAULT_ROWS])]
 
@@ -153,24 +139,20 @@ def _by_name(model: Model, rows: pd.DataFrame, what: str) -> pd.DataFrame:
     return rows[model.features]
 
 
-def _grids(
-    X: pd.DataFrame, names: list, labels: set, grid: int | Iterable, method: str, *, named: bool
-) -> dict[Hashable, int | list]:
-    """The features that get a curve, each with its grid's size or values."""
+def _grids(X: pd.DataFrame, labels: set, grid: int | Iterable, method: str, named: bool) -> dict:
+    """The columns of `X` that get a curve, each with its grid's size or values."""
     if isinstance(grid, Iterable) and not isinstance(grid, str):
         if method == "ale":
+            raise ValueError("ALE places its own intervals where the rows are. Give grid as a number.")
+        given = grid if isinstance(grid, dict) else {X.columns[0]: grid}
+        if set(given) != set(X):
             raise ValueError(
-                "ALE places its own intervals where the rows are. Give grid as a number of values."
+                "A list of grid values is for one feature. For more, give a dict of one for each."
             )
-        given = grid if isinstance(grid, dict) else {names[0]: grid}
-        if set(given) != set(names):
-            raise ValueError(
-                "A list of grid values is for one feature, and a dict needs one for each in features."
-            )
-        return {name: list(given[name]) for name in names}
+        return {name: list(given[name]) for name in X}
     require_count(grid, "grid", least=2)
     drawn, reasons = [], []
-    for name in names:
+    for name in X:
         if reason := grids.why_no_curve(X[name], name in labels, method):
             reasons.append(reason)
         else:

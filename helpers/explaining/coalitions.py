@@ -6,7 +6,9 @@ import numpy as np
 import pandas as pd
 from scipy.special import comb
 
+from helpers.explaining.what_if import AT_ONCE
 from helpers.models import Model
+from helpers.trees.reading import mixed
 from helpers.trees.threads import CELLS_AT_ONCE, slices
 
 MOST_PREDICTIONS = 250_000  # for one row: past this, the coalitions are sampled
@@ -15,14 +17,12 @@ SAMPLED = 512  # about how many coalitions then
 
 def worth(model: Model, row: pd.DataFrame, reference: pd.DataFrame, coalitions: np.ndarray) -> np.ndarray:
     """For each coalition, the mean prediction of the reference rows once they have `row`'s values for it."""
-    both, means = pd.concat([reference, row]), []
-    for run in slices(len(coalitions), CELLS_AT_ONCE // reference.size):
-        sources = np.where(coalitions[run].T[:, :, None], len(reference), np.arange(len(reference)))
-        mixed = {
-            name: both[name].iloc[source.ravel()].reset_index(drop=True)
-            for name, source in zip(both, sources, strict=True)
-        }
-        means.append(model.predict(pd.DataFrame(mixed)).reshape(-1, len(reference)).mean(axis=1))
+    # Where the two list different categories, joining them gives plain text, which a model may not take.
+    both = pd.concat([reference, row]).astype(dict.fromkeys(row.select_dtypes("category"), "category"))
+    count, means = len(reference), []
+    for run in slices(len(coalitions), min(AT_ONCE, CELLS_AT_ONCE // row.size) // count):
+        sources = np.where(coalitions[run].T[:, :, None], count, np.arange(count)).reshape(row.size, -1)
+        means.append(model.predict(mixed(both, sources)).reshape(-1, count).mean(axis=1))
     return np.concatenate(means)
 
 

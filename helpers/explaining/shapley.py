@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Callable, Hashable
 from contextlib import suppress
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -17,8 +17,8 @@ from helpers.explaining.what_if import progress_bar
 from helpers.models import Model
 from helpers.trees.from_sklearn import SCALES
 from helpers.trees.nodes import Unreadable
-from helpers.trees.pipelines import dense, trace, transform
-from helpers.trees.reading import TO_PREDICTION, agrees, read_trees
+from helpers.trees.pipelines import trace, transform
+from helpers.trees.reading import FROM_SCALE, read_trees
 from helpers.trees.threads import CELLS_AT_ONCE, slices
 
 if TYPE_CHECKING:
@@ -55,13 +55,14 @@ def shap_table(
     return table
 
 
-def _values(
-    model: Model, rows: pd.DataFrame, reference: pd.DataFrame | None, seed: int, advance: Callable
-) -> tuple[np.ndarray, float, str, bool]:
+def _values(model: Model, rows: pd.DataFrame, reference: Any, seed: int, advance: Callable) -> tuple:
     """The values, their base and scale, and whether they are exact, by the first route that suits the model."""
     with suppress(Unreadable):
         if reference is None:
-            return *read_trees(model.estimator, model.label, model.X).shap(rows, advance), True
+            trees = read_trees(model.estimator, model.label, model.X)
+            from helpers.trees.tree_shap import tree_shap  # loads numba
+
+            return *tree_shap(trees, rows, advance), True
     with suppress(Unreadable):
         return *_linear(model, rows, reference), True
     if reference is None:
@@ -70,34 +71,27 @@ def _values(
     return values, base, "identity", exact
 
 
-def _linear(
-    model: Model, rows: pd.DataFrame, reference: pd.DataFrame | None
-) -> tuple[np.ndarray, float, str]:
+def _linear(model: Model, rows: pd.DataFrame, reference: pd.DataFrame | None) -> tuple:
     """A linear model's are its coefficients, times each column's distance from its mean in the reference."""
     *steps, final = steps_of(model.estimator)
     owners = trace(steps, list(range(rows.shape[1])), set())
-    if (
-        not type(final).__module__.startswith("sklearn.linear_model")
-        or owners is None
-        or np.size(getattr(final, "coef_", [])) != len(owners)
-    ):
-        raise Unreadable
     link = type(final._base_loss.link).__name__ if hasattr(final, "_base_loss") else "IdentityLink"
     scale = SCALES[link] if model.label is None else "logit"
-    if reference is not None and scale != "identity":
+    is_linear = type(final).__module__.startswith("sklearn.linear_model") and hasattr(final, "coef_")
+    in_units_if_asked = reference is None or scale == "identity"
+    if not (is_linear and in_units_if_asked and owners and np.size(final.coef_) == len(owners)):
         raise Unreadable
     sign = -1 if model.label is not None and model.label == final.classes_[0] else 1
     slopes = sign * np.ravel(final.coef_)[:, None] * np.eye(rows.shape[1])[owners]
 
     def terms(frame: pd.DataFrame) -> np.ndarray:
-        runs = slices(len(frame), CELLS_AT_ONCE // len(owners))
-        return np.vstack(
-            [np.asarray(dense(transform(model.estimator, frame.iloc[run])), float) @ slopes for run in runs]
-        )
+        parts = (frame.iloc[run] for run in slices(len(frame), CELLS_AT_ONCE // len(slopes)))
+        return np.vstack([np.asarray(transform(model.estimator, part), float) @ slopes for part in parts])
 
     means = terms(model.X if reference is None else reference).mean(axis=0)
     values, base = terms(rows) - means, sign * np.ravel(final.intercept_)[0] + means.sum()
-    if not agrees(TO_PREDICTION[scale]([base + values.sum(axis=1)]), model.predict(rows), 1e-5):
+    rebuilt = FROM_SCALE[scale](base + values.sum(axis=1))
+    if not np.allclose(rebuilt, model.predict(rows), atol=1e-6 * np.abs(rebuilt).max()):
         raise Unreadable
     return values, base, scale
 

@@ -40,19 +40,18 @@ def what_if(estimator: Any, label: Hashable, rows: pd.DataFrame, copies: int, ad
     route, each, threads = ask_the_model, map, 1
     if len(rows) * copies >= WORTH_READING:
         with suppress(Unreadable):
-            route, each, threads = (
-                read_trees(estimator, label, rows).predicting(rows),
-                on_threads,
-                thread_count(),
-            )
+            trees = read_trees(estimator, label, rows)
+            from helpers.trees.predicting import fast_route  # loads numba
+
+            route, each, threads = fast_route(trees, rows), on_threads, thread_count()
 
     def predict(values: pd.DataFrame, picks: np.ndarray) -> Iterator[np.ndarray]:
         predict_run = route(values)
         for batch in slices(len(picks), MOST_HELD // len(rows)):
             forecasts = np.empty(picks[batch].shape)
             runs = slices(len(rows), min(AT_ONCE, CELLS_AT_ONCE // rows.shape[1]) // len(forecasts), threads)
-            parts = [(run, picks[batch, run].astype(np.int64, order="C")) for run in runs]
-            for run, found in zip(runs, each(lambda part: predict_run(*part), parts), strict=True):
+            parts = [picks[batch, run].astype(np.int64, order="C") for run in runs]
+            for run, found in zip(runs, each(predict_run, runs, parts), strict=True):
                 forecasts[:, run] = found
                 advance(found.size)
             yield from forecasts
@@ -62,10 +61,9 @@ def what_if(estimator: Any, label: Hashable, rows: pd.DataFrame, copies: int, ad
 
 @contextmanager
 def progress_bar(name: str, total: float) -> Iterator[Callable]:
-    """Give a function to call with each amount of work done. The bar is text: a widget would stay in a notebook."""
-    stream = (
-        sys.stdout if type(sys.stdout).__name__ == "OutStream" else sys.stderr
-    )  # a notebook shows stderr as a warning
+    """Give a function to call with each amount of work done. The bar is text, and erases itself."""
+    in_notebook = type(sys.stdout).__name__ == "OutStream"  # where stderr looks like a warning
+    stream = sys.stdout if in_notebook else sys.stderr
     look = {"desc": name, "bar_format": "{l_bar}{bar}| {remaining} left", "leave": False, "file": stream}
     with tqdm(total=total, delay=PATIENCE, disable=unattended(), **look) as bar:
         yield lambda amount: bar.update(min(amount, total - bar.n))

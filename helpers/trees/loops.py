@@ -5,39 +5,54 @@ from typing import Any
 
 import numba
 import numpy as np
-from numba import boolean, float64, int32, int64, uint64
 from numba.cpython.unsafe.numbers import trailing_zeros
-from numpy import ndarray
 
 from helpers.trees.nodes import NODE
 
-TREE = numba.from_dtype(NODE)[::1], boolean[::1]
-FLOATS, MATRIX, CUBE, WHOLE = float64[::1], float64[:, ::1], float64[:, :, ::1], int64[::1]
+# For each node: its `slot` in `add_shap`'s arrays (two a level), and how many `features` its path has tested.
+# `above` is the last node on its path that was entered by a test of the feature that it tests, or the root.
+# `reach` is the part of the training data that gets here, and `share` the part that passes its path's tests
+# of the feature that it was entered by.
+PATH = np.dtype(
+    [*((name, "i4") for name in ("slot", "features", "parent", "above")), ("reach", "f8"), ("share", "f8")]
+)
+
+# The arguments' types, for numba.
+Nodes: Any = numba.from_dtype(NODE)[::1]
+Paths: Any = numba.from_dtype(PATH)[::1]
+Flags: Any = numba.boolean[::1]
+Ints: Any = numba.int64[::1]
+Ints2: Any = numba.int64[:, ::1]
+Floats: Any = numba.float64[::1]
+Floats2: Any = numba.float64[:, ::1]
+Floats3: Any = numba.float64[:, :, ::1]
+OPTIONS = {
+    "nogil": True,
+    "error_model": "numpy",
+    "fastmath": {"contract", "reassoc", "arcp"},
+    "no_cfunc_wrapper": True,
+}
 
 
-def compiled(*types: Any) -> Callable[[Callable], Callable]:
-    options = {"nogil": True, "error_model": "numpy", "fastmath": {"contract", "reassoc", "arcp"}}
-
-    def compile(loop: Callable) -> Callable:
-        try:
-            return numba.njit(types, cache=True, **options)(loop)
-        except (RuntimeError, OSError):  # there is nowhere to write the cache
-            return numba.njit(types, **options)(loop)
-
-    return compile
+def compiled(loop: Callable) -> Callable:
+    types = tuple(loop.__annotations__.values())[:-1]
+    try:
+        return numba.njit(types, cache=True, **OPTIONS)(loop)
+    except (RuntimeError, OSError):  # there is nowhere to write the cache
+        return numba.njit(types, **OPTIONS)(loop)
 
 
-@numba.njit(inline="always")
-def goes_left(node: Any, members: ndarray, x: float) -> bool:
+@numba.njit(no_cpython_wrapper=True, **OPTIONS)
+def goes_left(node: Any, members: Flags, x: float) -> bool:
     if node.codes > 0 and x == x:
         return 0 <= x < node.codes and members[node.first + int(x)]
     return (x <= node.threshold) | ((x != x) & (node.missing_left != 0))
 
 
-@compiled(*TREE, MATRIX, FLOATS)
-def add_leaves(nodes: ndarray, members: ndarray, matrix: ndarray, total: ndarray) -> None:
-    """Add a deep tree's predictions. Many rows go down a level in turn, so none waits for memory."""
-    at, rows = np.empty(256, np.uint32), np.empty(256, np.uint32)
+@compiled
+def add_leaves(nodes: Nodes, members: Flags, matrix: Floats2, totals: Floats) -> None:
+    """Add a deep tree's predictions. Many rows go down a level in turn, so that none waits for memory."""
+    at, rows = np.empty(256, np.int64), np.empty(256, np.int64)
     for start in range(0, len(matrix), 256):
         going = min(256, len(matrix) - start)
         for i in range(going):
@@ -45,21 +60,21 @@ def add_leaves(nodes: ndarray, members: ndarray, matrix: ndarray, total: ndarray
         while going:
             going, before = 0, going
             for i in range(before):
-                node, row = nodes[at[i]], rows[i]
+                node, row = nodes[np.uint64(at[i])], np.uint64(rows[i])
                 is_split = node.left >= 0
-                x = matrix[row, np.uint32(node.column * is_split)]
-                total[row] += node.value * (not is_split)
-                at[going] = node.right + (node.left - node.right) * goes_left(node, members, x)
-                rows[going] = row
+                x = matrix[row, np.uint64(node.column * is_split)]
+                totals[row] += node.value * (not is_split)
+                at[going], rows[going] = (
+                    node.right + (node.left - node.right) * goes_left(node, members, x),
+                    row,
+                )
                 going += is_split
 
 
-@compiled(*TREE, FLOATS, WHOLE, uint64[:, :], MATRIX)
-def tabulate(
-    nodes: ndarray, members: ndarray, tops: ndarray, starts: ndarray, bits: ndarray, values: ndarray
-) -> None:
-    """Give each leaf a bit and note its value. For each range of each column, clear the leaves that it rules out."""
-    below = np.empty(len(nodes), np.uint64)
+@compiled
+def tabulate(nodes: Nodes, members: Flags, tops: Floats, starts: Ints, bits: Ints2, values: Floats2) -> None:
+    """Give each leaf a bit, and note its value. For each range of each column, clear the leaves ruled out."""
+    below = np.empty(len(nodes), np.int64)
     for word in range(len(values)):
         leaf = -64 * word
         for n in range(len(nodes) - 1, -1, -1):
@@ -67,35 +82,25 @@ def tabulate(
             if node.left >= 0:
                 below[n] = below[node.left] | below[node.right]
                 for b in range(starts[node.column], starts[node.column + 1] if below[n] else 0):
-                    bits[b, word] &= ~below[node.right if goes_left(node, members, tops[b]) else node.left]
-            else:
-                if 0 <= leaf < 64:
-                    below[n], values[word, leaf] = 1 << leaf, node.value
-                leaf += 1
+                    bits[word, b] &= ~below[node.right if goes_left(node, members, tops[b]) else node.left]
+            elif 0 < (leaf := leaf + 1) <= 64:
+                below[n], values[word, leaf - 1] = 1 << leaf - 1, node.value
         for b in range(starts[1]):  # pruning can leave behind leaves to which no path leads
-            bits[b, word] &= below[0]
+            bits[word, b] &= below[0]
 
 
-@compiled(uint64[:, ::1], MATRIX, int32[:, ::1], WHOLE, int32[:, ::1], int64[:, ::1], MATRIX)
-def sum_leaves(
-    bits: ndarray,
-    values: ndarray,
-    ranges: ndarray,
-    kept: ndarray,
-    new: ndarray,
-    picks: ndarray,
-    totals: ndarray,
-) -> None:
+@compiled
+def sum_leaves(bits: Ints2, values: Floats2, kept: Ints2, new: Ints2, picks: Ints2, totals: Floats2) -> None:
     """Predict with small trees: AND the bits of a row's ranges, and one leaf of each tree is left.
 
-    The `kept` columns are done once for all the copies of a row. The idea is QuickScorer's (Lucchese and others, 2015).
+    The `kept` ranges serve all the copies of a row. The idea is QuickScorer's (Lucchese and others, 2015).
     """
-    possible, reached = np.empty(len(values), np.uint64), np.empty(len(values), np.uint64)
-    for row in range(len(ranges)):
+    possible, reached = np.empty(len(values), np.int64), np.empty(len(values), np.int64)
+    for row in range(len(kept)):
         for word in range(len(values)):
             possible[word] = -1
-        for column in kept:
-            b = ranges[row, column]
+        for column in range(kept.shape[1]):
+            b = kept[row, column]
             for word in range(len(values)):
                 possible[word] &= bits[b, word]
         for copy in range(len(picks)):
@@ -111,110 +116,81 @@ def sum_leaves(
             totals[copy, row] = total
 
 
-@compiled(TREE[0], WHOLE, int64[:, ::1], FLOATS)
-def trace_paths(nodes: ndarray, owners: ndarray, places: ndarray, share: ndarray) -> tuple[int, float]:
-    """Prepare a tree for `add_shap`. Give the most features on any path, and the tree's mean value.
-
-    A node's `places` are its slot (two a level), its parent, and the last node on its path that was entered by
-    a test of the feature that it tests itself, or else the root. Its `share` is the part of the training
-    data that passes its path's tests of the feature that it was entered by.
-    """
-    features, reach, most, mean = np.zeros(len(nodes), np.int64), np.zeros(len(nodes)), 0, 0.0
-    reach[0] = share[0] = 1
+@compiled
+def trace_paths(nodes: Nodes, owners: Ints, paths: Paths) -> float:
+    """Fill in a tree's `paths`, and give its mean value."""
+    paths[0].parent, paths[0].reach, paths[0].share, mean = -1, 1, 1, 0.0
     for n in range(len(nodes)):
-        node, above = nodes[n], n
+        node, path, above = nodes[n], paths[n], n
         if node.left < 0:
-            most, mean = max(most, features[n]), mean + reach[n] * node.value
+            mean += path.reach * node.value
             continue
-        while above and owners[nodes[places[above, 1]].column] != owners[node.column]:
-            above = places[above, 1]
-        places[n, 2], weight = above, nodes[node.left].weight + nodes[node.right].weight
-        for side, child in enumerate((node.left, node.right)):
-            part = nodes[child].weight / weight if weight else 0.5
-            places[child, 0], places[child, 1] = places[n, 0] // 2 * 2 + 2 + side, n
-            share[child], reach[child], features[child] = (
-                share[above] * part,
-                reach[n] * part,
-                features[n] + (above == 0),
-            )
-    return most, mean
+        while above and owners[nodes[paths[above].parent].column] != owners[node.column]:
+            above = paths[above].parent
+        path.above, weight = above, nodes[node.left].weight + nodes[node.right].weight
+        for child in (node.left, node.right):
+            part, below = nodes[child].weight / weight if weight else 0.5, paths[child]
+            below.slot = path.slot // 2 * 2 + 2 + (child == node.right)
+            below.parent, below.features = n, path.features + (above == 0)
+            below.reach, below.share = path.reach * part, paths[above].share * part
+    return mean
 
 
-@compiled(*TREE, WHOLE, int64[:, ::1], FLOATS, MATRIX, CUBE, CUBE)
+@compiled
 def add_shap(
-    nodes: ndarray,
-    members: ndarray,
-    owners: ndarray,
-    places: ndarray,
-    share: ndarray,
-    points: ndarray,
-    blocks: ndarray,
-    shap: ndarray,
+    nodes: Nodes,
+    members: Flags,
+    owners: Ints,
+    paths: Paths,
+    points: Floats2,
+    blocks: Floats3,
+    flow: Floats3,
+    passes: Floats2,
+    shap: Floats3,
 ) -> None:
     """Add one tree's SHAP values. `blocks` and `shap` are blocks by columns (or features) by rows.
 
     Let each feature be known with probability q, and otherwise follow the training data. A Shapley value is
     the integral over q of what knowing that feature adds, which a few Gauss-Legendre `points` give exactly.
     Going down, `flow` is the chance of reaching a node. Coming up, it is that times the value to expect there.
+    `passes` is 1 for a row that passes the path's tests of the feature that a node was entered by.
     """
-    slots, rows = places[:, 0].max() + 1, blocks.shape[2]
-    flow, passes, stack = (
-        np.ones((slots, len(points), rows)),
-        np.ones((slots, rows)),
-        np.zeros(slots + 1, np.int64),
-    )
     for block in range(len(blocks)):
-        for i in range(len(points)):
-            for r in range(rows):
-                flow[0, i, r] = 1
-        stack[0], height = 0, int(nodes[0].left >= 0)
-        while height:
-            height -= 1
-            n = stack[height] if stack[height] >= 0 else ~stack[height]  # ~n stands for the way back up
-            node, here, above = nodes[n], places[n, 0], places[places[n, 2], 0]
-            left, right, z = places[node.left, 0], places[node.right, 0], share[places[n, 2]]
-            z_left, z_right = share[node.left], share[node.right]
-            if stack[height] >= 0:
-                column, threshold, missing_left = node.column, node.threshold, node.missing_left != 0
-                if node.codes > 0:
-                    for r in range(rows):
-                        passes[left, r] = passes[above, r] * goes_left(
-                            node, members, blocks[block, column, r]
+        n, last = 0, -1
+        while n >= 0:
+            node, path, onward = nodes[n], paths[n], paths[n].parent
+            if last == node.left and last >= 0:
+                onward = node.right
+            elif node.left >= 0:
+                here, above, z = path.slot, paths[path.above].slot, paths[path.above].share
+                left, z_left, z_right = paths[node.left].slot, paths[node.left].share, paths[node.right].share
+                if last == path.parent:  # on the way down
+                    onward, unknown, column = node.left, z_left / z if z else 0.0, node.column
+                    for r in range(passes.shape[1]):
+                        went = passes[above, r] * goes_left(node, members, blocks[block, column, r])
+                        passes[left, r], passes[left + 1, r] = went, passes[above, r] - went
+                    for i in range(len(points)):
+                        known = points[i, 0] / (z + (1 - z) * points[i, 0])  # given that the row got this far
+                        for r in range(passes.shape[1]):
+                            whole = flow[here, i, r]
+                            part = whole * (unknown + known * (passes[left, r] - unknown * passes[above, r]))
+                            flow[left, i, r], flow[left + 1, i, r] = part, whole - part
+                else:  # on the way up. The root's own slot stays at 1 for the next block.
+                    feature, here = owners[node.column], here or 1
+                    v_left = nodes[node.left].value if nodes[node.left].left < 0 else 1.0
+                    v_right = nodes[node.right].value if nodes[node.right].left < 0 else 1.0
+                    for i in range(len(points)):
+                        q, weight = points[i, 0], points[i, 1] / (1 - points[i, 0])
+                        old = weight / (z + (1 - z) * q)
+                        new_left, new_right = (
+                            weight / (z_left + (1 - z_left) * q),
+                            weight / (z_right + (1 - z_right) * q),
                         )
-                else:  # the same test, in a form that compiles to vector instructions
-                    for r in range(rows):
-                        x = blocks[block, column, r]
-                        passes[left, r] = (
-                            passes[above, r] if (x <= threshold) | ((x != x) & missing_left) else 0.0
-                        )
-                for r in range(rows):
-                    passes[right, r] = passes[above, r] - passes[left, r]
-                unknown = z_left / z if z else 0.0
-                for i in range(len(points)):
-                    known = points[i, 0] / (z + (1 - z) * points[i, 0])  # given that the row got this far
-                    for r in range(rows):
-                        whole = flow[here, i, r]
-                        part = whole * (unknown + known * (passes[left, r] - unknown * passes[above, r]))
-                        flow[left, i, r], flow[right, i, r] = part, whole - part
-                stack[height] = ~n
-                height += 1
-                for child in (node.left, node.right):
-                    stack[height] = child
-                    height += nodes[child].left >= 0
-            else:
-                feature = owners[node.column]
-                v_left = nodes[node.left].value if nodes[node.left].left < 0 else 1.0
-                v_right = nodes[node.right].value if nodes[node.right].left < 0 else 1.0
-                for i in range(len(points)):
-                    q, weight = points[i, 0], points[i, 1] / (1 - points[i, 0])
-                    old = weight / (z + (1 - z) * q)
-                    new_left, new_right = (
-                        weight / (z_left + (1 - z_left) * q),
-                        weight / (z_right + (1 - z_right) * q),
-                    )
-                    for r in range(rows):
-                        one, other = v_left * flow[left, i, r], v_right * flow[right, i, r]
-                        flow[here, i, r] = one + other
-                        shap[block, feature, r] += passes[left, r] * (
-                            one * new_left - (one + other) * old
-                        ) + passes[right, r] * (other * new_right - (one + other) * old)
+                        for r in range(passes.shape[1]):
+                            one, other = v_left * flow[left, i, r], v_right * flow[left + 1, i, r]
+                            flow[here, i, r] = both = one + other
+                            gain = passes[left, r] * (one * new_left - both * old)
+                            shap[block, feature, r] += gain + passes[left + 1, r] * (
+                                other * new_right - both * old
+                            )
+            n, last = onward, n

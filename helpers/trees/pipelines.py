@@ -23,21 +23,15 @@ BY_COLUMN = ("sklearn.preprocessing", "sklearn.feature_selection", "sklearn.impu
 MIXING = (preprocessing.KernelCenterer, preprocessing.Normalizer, preprocessing.PolynomialFeatures)
 
 
-def transform(estimator: Any, rows: pd.DataFrame) -> Any:
-    """What the last step is given. The model's own steps make it, so category codes are its own."""
+def transform(estimator: Any, rows: pd.DataFrame, absent: float = 0.0) -> Any:
+    """What the last step is given. In place of a sparse matrix, an array with `absent` where it has no entry."""
     data = as_fitted(estimator, rows)
     for step in list(steps_of(estimator))[:-1]:
         data = step.transform(data)
+    if sparse.issparse(data):
+        entries, data = data.tocoo(), np.full(data.shape, absent)
+        data[entries.row, entries.col] = entries.data
     return data
-
-
-def dense(data: Any, absent: float = 0.0) -> Any:
-    """A sparse matrix as an array, with `absent` where it has no entry. Anything else stays as it is."""
-    if not sparse.issparse(data):
-        return data
-    matrix, entries = np.full(data.shape, absent), data.tocoo()
-    matrix[entries.row, entries.col] = entries.data
-    return matrix
 
 
 def trace(steps: list, owners: Owners, labels: set[int]) -> Owners:

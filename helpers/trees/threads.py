@@ -32,10 +32,10 @@ def safe_after_fork() -> Iterator[None]:
         yield
 
 
-def on_threads(work: Callable, parts: Iterable) -> Iterator:
+def on_threads(work: Callable, *parts: Iterable) -> Iterator:
     """Like `map`. Once it is dropped, as by an interruption, only the parts that have started are finished."""
     with ThreadPoolExecutor(thread_count()) as pool:  # one kept between calls would be dead after a fork
-        yield from pool.map(work, parts)
+        yield from pool.map(work, *parts)
 
 
 def slices(total: int, most: int, threads: int = 1) -> list[slice]:

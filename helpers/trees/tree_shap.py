@@ -5,43 +5,53 @@ from functools import cache
 from itertools import product
 
 import numpy as np
+import pandas as pd
 
 from helpers.trees import loops
-from helpers.trees.nodes import Tree
-from helpers.trees.threads import on_threads, slices
+from helpers.trees.reading import Trees
+from helpers.trees.threads import CELLS_AT_ONCE, on_threads, slices
 
 BLOCK = 128  # rows that go through a node together: few enough for the processor's cache
 ROWS_AT_ONCE, NODES_AT_ONCE = 2048, 50_000  # for a thread, which can't be interrupted meanwhile
 
 
-def tree_shap(
-    trees: list[Tree], owners: np.ndarray, width: int, matrix: np.ndarray, advance: Callable
-) -> tuple[np.ndarray, float]:
-    """A value for each row of `matrix` and each of `width` features, and the base value."""
+def tree_shap(trees: Trees, rows: pd.DataFrame, advance: Callable) -> tuple[np.ndarray, float, str]:
+    """A value for each row and feature, their base and their scale. Every row is compared with `predict`."""
+    values = np.empty(rows.shape)
+    for run in slices(len(rows), CELLS_AT_ONCE // len(trees.owners) // len(trees.sums)):
+        found = _explain(trees, trees.encode(rows.iloc[run]), rows.shape[1], advance)
+        values[run], base = found[0, :, :-1], found[0, 0, -1]
+        size = np.abs(found).max() if trees.scale == "identity" else 0
+        if not trees.reproduces(found.sum(axis=2), rows.iloc[run], size):
+            raise ValueError(
+                "These SHAP values don't add up to the model's own predictions, so its trees were misread. "
+                "With reference=some_rows, SHAP needs only predict."
+            )
+    return values, base, trees.scale
 
-    def explain_part(part: tuple[slice, slice]) -> tuple[np.ndarray, float]:
-        rows, base = matrix[part[0]], 0.0
-        size = min(BLOCK, len(rows))
-        padded = np.resize(rows, (-(-len(rows) // size), size, rows.shape[1]))
-        blocks, shap = (
-            padded.transpose(0, 2, 1).astype(float, order="C"),
-            np.zeros((len(padded), width, size)),
-        )
-        for nodes, members in trees[part[1]]:
-            places, share = np.zeros((len(nodes), 3), np.int64), np.zeros(len(nodes))
-            features, mean = loops.trace_paths(nodes, owners, places, share)
-            loops.add_shap(nodes, members, owners, places, share, _points(features), blocks, shap)
-            base += mean
-        return shap.transpose(0, 2, 1).reshape(-1, width)[: len(rows)], base
 
-    groups = slices(len(trees), NODES_AT_ONCE // max(len(tree.nodes) for tree in trees))
-    parts = list(product(slices(len(matrix), ROWS_AT_ONCE), groups))
-    values, base = np.zeros((len(matrix), width)), 0.0
-    for (run, _), (found, mean) in zip(parts, on_threads(explain_part, parts), strict=True):
-        values[run] += found
-        base += mean if run.start == 0 else 0
-        advance(len(found) / len(groups))
-    return values, base
+def _explain(trees: Trees, matrix: np.ndarray, width: int, advance: Callable) -> np.ndarray:
+    """Sums by rows by features, with the base value after the last feature."""
+
+    def explain_part(run: slice, which: int, group: slice) -> tuple:
+        rows, size = matrix[run], min(BLOCK, run.stop - run.start)
+        blocks = np.resize(rows, (-(-len(rows) // size), size, rows.shape[1])).mT.astype(float, order="C")
+        shap = np.zeros((len(blocks), width + 1, size))
+        for nodes, members in trees.sums[which][group]:
+            paths = np.zeros(len(nodes), loops.PATH)
+            shap[:, -1] += loops.trace_paths(nodes, trees.owners, paths)
+            points, slots = _points(paths["features"].max()), paths["slot"].max() + 2
+            flow, passes = np.ones((slots, len(points), size)), np.ones((slots, size))
+            loops.add_shap(nodes, members, trees.owners, paths, points, blocks, flow, passes, shap)
+        return run, which, shap.mT.reshape(-1, width + 1)[: len(rows)]
+
+    groups = slices(len(trees.sums[0]), NODES_AT_ONCE // max(len(nodes) for nodes, _ in trees.sums[0]))
+    parts = list(product(slices(len(matrix), ROWS_AT_ONCE), range(len(trees.sums)), groups))
+    values = np.zeros((len(trees.sums), len(matrix), width + 1))
+    for run, which, found in on_threads(explain_part, *zip(*parts, strict=True)):
+        values[which, run] += found
+        advance(len(matrix) / len(parts))
+    return values
 
 
 @cache

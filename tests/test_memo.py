@@ -347,7 +347,7 @@ def test_the_warning_comes_just_before_chromium_needs_a_second_sheet(tab, style,
         tab.set_content(memo_html(memo, figure=figure))
         return max(len(re.findall(rb"/Type /Page\b", tab.pdf(format=paper))) for paper in ("A4", "Letter"))
 
-    for too_many, expected in (0, 1), (7, 2):
+    for too_many, expected in (0, 1), (5, 2):
         longer = memo
         while lines_too_many(longer, figure=with_figure) <= too_many:
             memo, part = longer, choose(PARTS[1:])

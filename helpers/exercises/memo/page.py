@@ -7,6 +7,7 @@ from pathlib import Path
 
 from IPython.display import Markdown, display
 from jinja2 import Environment, FileSystemLoader
+from matplotlib import get_data_path
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
@@ -21,7 +22,8 @@ _PAGES.tests["item"] = re.compile(r"([-*•]|\d[.)]) ").match
 
 # page.html in print, in ems: the height of Letter and the width of A4, so that either paper will do.
 _HEIGHT, _WIDTH, _COLUMN, _LINE, _FIGURE = 76.2, 54.3, 44.8, 1.25, 17.3
-_LETTERS = dict.fromkeys(" .,:;'!iljftI()-r", 0.28) | dict.fromkeys("mwMW%—@", 0.9)  # Arial's widths, roughly
+_FONT = Path(get_data_path(), "fonts/pdfcorefonts/Helvetica.afm").read_text("ascii")  # Arial has its widths
+_LETTERS = {chr(int(n)): int(width) / 1000 for n, width in re.findall(r"C (\d+) ; WX (\d+)", _FONT)[:95]}
 
 
 def memo_html(
@@ -70,7 +72,7 @@ def _width(letter: str) -> float:
     return (
         1
         if unicodedata.east_asian_width(letter) in "WF"
-        else _LETTERS.get(letter, 0.7 if letter.isupper() else 0.56)
+        else _LETTERS.get(letter, 0.72 if letter.isupper() else 0.58)
     )
 
 

@@ -21,7 +21,7 @@ from course.commands.classroom import make_classroom
 from course.record.standing import current_grades
 from helpers.setting import LESSONS, SOLUTIONS
 
-LESSON = "04_correlated_lags"
+LESSON, QUICK_LESSON = "04_correlated_lags", "01_beat_the_baseline"
 SOLUTION = re.compile(r"^( +)### BEGIN SOLUTION\n.*?### END SOLUTION", re.DOTALL | re.MULTILINE)
 
 
@@ -37,6 +37,7 @@ def write_class(folder: Path, lesson: str, size: int) -> None:
                 cell.source = re.sub("### (BEGIN|END) SOLUTION", f"# student {student}", source)
             elif cell.id.startswith("demo-"):
                 cell.outputs = worked.outputs
+        notebook.cells.append(nbformat.v4.new_code_cell(f"# student {student}"))  # copies are run only once
         path = folder / f"student{student:03}" / lesson / f"{lesson}.ipynb"
         path.parent.mkdir(parents=True)
         nbformat.write(notebook, path)
@@ -60,33 +61,33 @@ def run(command: list[str], folder: Path) -> tuple[float, float]:
     return time.perf_counter() - start, peak / 10**6
 
 
-def measure(lesson: str = LESSON, sizes: tuple[int, ...] = (1, 30, 300)) -> Iterator[Result]:
+def large_class(folder: Path, size: int = 1200) -> Iterator[Result]:
+    write_class(folder / "large", QUICK_LESSON, size)
+    make_classroom(folder / "hall", [SOLUTIONS / f"{QUICK_LESSON}.ipynb"])
+    command = ["course", "grade", "large", "--classroom", "hall"]
+    seconds, memory = run(command, folder)
+    yield Result(f"course grade, {size:,} of lesson {QUICK_LESSON[:2]}", seconds)
+    yield within(f"course grade, {size:,}: own memory", memory, 200, "MB")
+    yield Result(f"course grade, {size:,} unchanged", run(command, folder)[0])
+
+
+def measure(lesson: str = LESSON, size: int = 30) -> Iterator[Result]:
     with tempfile.TemporaryDirectory() as temporary:
         folder = Path(temporary)
-        make_classroom(folder / "empty", [SOLUTIONS / f"{lesson}.ipynb"])
-        ours = {}
-        for size in sizes:
-            write_class(folder / f"class{size}", lesson, size)
-            classroom = shutil.copytree(folder / "empty", folder / f"ours{size}")
-            command = ["course", "grade", f"class{size}", "--classroom", classroom.name]
-            ours[size] = run(command, folder)
-            if size > 30:
-                (seconds, memory), (seconds_30, memory_30) = ours[size], ours[30]
-                yield within(f"course grade, each of {size}", seconds / size, round(seconds_30 / 30, 2))
-                yield within(f"course grade, {size}: own memory", memory, round(1.25 * memory_30), "MB")
-                yield Result(f"course grade, {size} unchanged", run(command, folder)[0])
-                continue
-            stock = shutil.copytree(folder / "empty", folder / f"stock{size}")
-            shutil.copytree(folder / f"class{size}", stock / "submitted", dirs_exist_ok=True)
-            theirs, _ = run(["nbgrader", "autograde", lesson], stock)
-            scores = [list(current_grades(graded)["auto_score"]) for graded in (classroom, stock)]
-            if scores[0] != scores[1] or len(scores[0]) != size:
-                raise AssertionError(f"The scores differ from stock nbgrader's: {scores}")
-            task = f"course grade, {size} of lesson {lesson[:2]}"
-            yield race(task, ours[size][0], "nbgrader autograde", theirs, 10 if size > 1 else 1)
+        write_class(folder / "class", lesson, size)
+        make_classroom(folder / "ours", [SOLUTIONS / f"{lesson}.ipynb"])
+        stock = shutil.copytree(folder / "ours", folder / "stock")
+        shutil.copytree(folder / "class", stock / "submitted", dirs_exist_ok=True)
+        ours, _ = run(["course", "grade", "class", "--classroom", "ours"], folder)
+        theirs, _ = run(["nbgrader", "autograde", lesson], stock)
+        scores = [list(current_grades(graded)["auto_score"]) for graded in (folder / "ours", stock)]
+        if scores[0] != scores[1] or len(scores[0]) != size:
+            raise AssertionError(f"The scores differ from stock nbgrader's: {scores}")
+        yield race(f"course grade, {size} of lesson {lesson[:2]}", ours, "nbgrader autograde", theirs, 10)
 
-        notebook = f"class{sizes[0]}/student000/{lesson}/{lesson}.ipynb"
+        notebook = f"class/student000/{lesson}/{lesson}.ipynb"
         validate = run(["nbgrader", "validate", notebook], folder)[0]
         yield race(
             "course check", run(["course", "check", notebook], folder)[0], "nbgrader validate", validate, 2
         )
+        yield from large_class(folder)

@@ -9,7 +9,7 @@ from course.lms.columns import columns_for
 from course.lms.gradebook import Column, Gradebook, read_gradebook
 from course.lms.names import lesson_meant
 from course.lms.sender import FOLDER, MOODLE, Claim
-from course.record.copies import save
+from course.notebooks.files import write
 from course.record.facts import Person
 from course.record.matching import ITS_ID, Match, Matcher
 from course.record.standing import GRADED, NEEDS_MARKING, Submission, standing
@@ -234,7 +234,7 @@ def _save(content: bytes, gradebook: Path, output: Path | None) -> Path:
     for copy in count(1):
         path = output or gradebook.with_stem(f"{gradebook.stem}-filled{f'-{copy}' if copy > 1 else ''}")
         if not path.exists():
-            save(path, content)
+            write(path, content)
         if path.read_bytes() == content:
             break
         if output:

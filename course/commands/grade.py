@@ -3,7 +3,7 @@
 import argparse
 import math
 import sys
-from contextlib import nullcontext
+from contextlib import ExitStack
 from pathlib import Path
 
 from course.classroom.folder import lock
@@ -53,35 +53,36 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     download, classroom = arguments.submissions, arguments.classroom
     _check_places(download, classroom)
-    private = tuple(str(path.resolve()) for path in (classroom, download) if path)
-    with archive.entries(download) if download else nullcontext([]) as entries:
+    with ExitStack() as stack:
+        entries = stack.enter_context(archive.entries(download)) if download else []
         if download and all(entry.litter for entry in entries):
             raise Refusal(f"{download} holds no submissions.")
-        conditions = Conditions(
-            arguments.timeout,
-            arguments.memory,
-            isolate=_isolate(arguments),
-            fork=not arguments.no_fork,
-            private=private,
-        )
-        with lock(classroom):
-            _prepare(classroom)
-            with up_to_date(classroom) as record:
-                lessons = _lessons(record)
-                intake = take_in(entries, download or classroom, lessons)
-                ids, new = keep(record, intake, download or classroom)
-                asked = {id for theirs in ids.values() for id in theirs} if download else set(record.attempts)
-                workers = math.ceil(arguments.workers or local_workers(conditions))
-                ran = Batch(record, lessons, conditions).grade(
-                    asked, workers, arguments.scheduler, arguments.force
-                )
-                settled = publish(record)
-                if download:
-                    write_files(record, entries, intake, ids)
-                attempts = [record.attempts[id] for id in asked]
-                lines = summary(record, settled.everyone, settled.changes, attempts, intake.unclaimed)
-    fresh = sum(attempt.id in new or attempt.notebook in ran for attempt in attempts)
-    print(*lines, f"{fresh} new or changed, {len(attempts) - fresh} unchanged.\n", sep="\n")
+        conditions = _conditions(arguments) if download else None  # it may ask, so before anything is made
+        stack.enter_context(lock(classroom))
+        _prepare(classroom)
+        record = stack.enter_context(up_to_date(classroom))
+        lessons = _lessons(record)
+        intake = take_in(entries, download or classroom, lessons)
+        ids, new = keep(record, intake, download or classroom)
+        asked = {id for theirs in ids.values() for id in theirs} if download else set(record.attempts)
+        batch = Batch(record, lessons, limits=f"{arguments.timeout:g} s, {arguments.memory:g} GB")
+        if due := batch.due(asked, arguments.force):
+            conditions = conditions or _conditions(arguments)
+            batch.grade(
+                due,
+                conditions,
+                math.ceil(arguments.workers or local_workers(conditions)),
+                arguments.scheduler,
+            )
+        settled = publish(record)
+        if download:
+            write_files(record, entries, intake, ids)
+        attempts = [record.attempts[id] for id in asked]
+        print(*summary(record, settled.everyone, settled.changes, attempts, intake.unclaimed), sep="\n")
+    if old := len(intake.attempts) - len(ids):
+        print(f"{old} ignored, as handed in for an earlier term.")
+    fresh = sum(attempt.id in new or attempt.notebook in batch.changed for attempt in attempts)
+    print(f"{fresh} new or changed, {len(attempts) - fresh} unchanged.\n")
     for name, what in OUTPUTS.items():
         print(f"{classroom / name!s:{len(str(classroom / 'report.html'))}}  {what}")
     return 0
@@ -97,6 +98,12 @@ def _check_places(download: Path | None, classroom: Path) -> None:
         download.resolve().is_relative_to(classroom.resolve() / own) for own in ("autograded", "attempts")
     ):
         raise Refusal(f"{download} holds the grader's own copies. Give the notebooks as they were handed in.")
+
+
+def _conditions(arguments: argparse.Namespace) -> Conditions:
+    private = tuple(str(path.resolve()) for path in (arguments.classroom, arguments.submissions) if path)
+    isolate, fork = _isolate(arguments), not arguments.no_fork
+    return Conditions(arguments.timeout, arguments.memory, isolate=isolate, fork=fork, private=private)
 
 
 def _isolate(arguments: argparse.Namespace) -> bool:

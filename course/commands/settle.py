@@ -28,6 +28,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("students", nargs="*", metavar="STUDENT", help="an id or a name; several for a group")
     add("--classroom", type=Path, default=Path("classroom"), metavar="DIR", help="default: classroom")
     add("--new", action="append", default=[], metavar="ID", help="a student who is not known yet")
+    add(
+        "--always", action="store_true", help="for a file that isn't held: move all that comes under its name"
+    )
     add("--ignore", action="store_true", help="set the file aside")
     add("--undo", action="store_true", help="take back what you said of it")
 
@@ -49,27 +52,31 @@ def run(arguments: argparse.Namespace) -> int:
             return 0
         attempt = labelled(record.attempts.values(), arguments.label)
         key = short_digest(attempt.claim)
+        # A file that has a student is moved alone. For a held one, the question is who that name is.
+        for_all = attempt.id in record.held or key in record.decisions or arguments.always
+        only = attempt.id if attempt.id in record.decisions or not for_all else ""
         if not arguments.undo:
-            record.decisions[key] = Decision(attempt.claim, _students(record, attempt.claim, arguments))
-        elif not record.decisions.pop(key, None):
+            record.decisions[only or key] = Decision(
+                attempt.claim, _students(record, attempt.claim, arguments, only), only
+            )
+        elif not record.decisions.pop(only or key, None):
             raise Refusal(f"You have said nothing of {attempt.label}.")
         changes = publish(record, "you said whose it is").changes
         whose = " and ".join(called(record.people[student]) for student in record.owners.get(attempt.id, []))
         now = "held" if attempt.id in record.held else f"given to {whose}" if whose else "set aside"
-        print(*news(record, changes), printable(f"What comes from {attempt.claim} is now {now}."), sep="\n")
+        what = attempt.last_seen.entry if only else f"What comes from {attempt.claim}"
+        print(*news(record, changes), printable(f"{what} is now {now}."), sep="\n")
     return 0
 
 
-def _students(record: Record, claim: Claim, arguments: argparse.Namespace) -> list[Claim]:
+def _students(record: Record, claim: Claim, arguments: argparse.Namespace, only: str) -> list[Claim]:
     """Each by the claim that first made them known, since a key can change."""
     people = list(record.people.values())
     for id in arguments.new:
         if not id.strip() or id.casefold() in (person.key.casefold() for person in people):
             raise Refusal(f"--new needs an id that no student has, and {id!r} isn't one.")
-    name = claim.name if len(arguments.new) == 1 and not arguments.students else ""
+    name = claim.name if len(arguments.new) == 1 and not arguments.students and not only else ""
     known = [find(people, word).claims[0] for word in arguments.students]
-    if known == [claim]:
-        raise Refusal("It is theirs already.")
-    # Someone known only by this claim needs an id of their own, to share it with others.
-    known = [Claim(GIVEN, claim.id or claim.name, claim.name) if one == claim else one for one in known]
+    if claim in known and not only:
+        raise Refusal(f"{claim} can't be given to itself. To take back what you said, use --undo.")
     return list(dict.fromkeys([*known, *(Claim(GIVEN, id.strip(), name) for id in arguments.new)]))

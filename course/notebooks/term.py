@@ -1,4 +1,4 @@
-"""Lesson 12 in a classroom: the term's name, and the student IDs that need an instructor's attention.
+"""A lesson that gives each student their own case: the term's name, and the student IDs that need a look.
 
 Each function may be given any lesson's notebook, and finds nothing to do in the others.
 """
@@ -10,6 +10,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from course.terminal import Refusal
+from helpers.student_id import EXAMPLE_ID, tidy
 
 Notebook = Mapping[str, Any]
 
@@ -45,8 +46,6 @@ def objection(submitted: Notebook, master: Notebook) -> str:
     term, theirs = term_of(master), term_of(submitted)
     if term is None:
         return ""
-    from helpers.region import EXAMPLE_ID, tidy  # slow to import, and no other lesson needs it
-
     if theirs is not None and tidy(theirs) != tidy(term):
         return (
             f"made for {_in_words(theirs)}, but this classroom has {_in_words(term)}, so its answers are "
@@ -75,10 +74,6 @@ def id_notes(ids: Mapping[str, str]) -> dict[str, str]:
     for student, student_id in sorted(ids.items()):
         if student_id:
             users[student_id].append(student)
-    if not users:
-        return {}
-    from helpers.region import EXAMPLE_ID
-
     notes = dict.fromkeys(users.pop(EXAMPLE_ID, []), "marked under the worked example's public student ID")
     for students in users.values():
         for student in students if len(students) > 1 else []:

@@ -4,10 +4,11 @@ from collections import defaultdict
 from pathlib import Path
 
 from course.lms.folders import SECRET, TIMESTAMP
+from course.notebooks.files import write
 from course.pages.feedback import feedback_page
 from course.pages.notebooks import Titles, titles
 from course.pages.report import report_page
-from course.record.copies import in_nbgrader, save
+from course.record.copies import in_nbgrader
 from course.record.standing import Submission
 from course.record.store import Record
 
@@ -24,8 +25,8 @@ def write_pages(record: Record, everyone: list[Submission]) -> None:
         if page.stem not in by_student and b"<title>Feedback for" in page.read_bytes():
             page.unlink()  # its work is now someone else's, or nobody's
     for student, work in by_student.items():
-        save(classroom / "feedback" / f"{student}.html", feedback_page(classroom, work, names).encode())
-    save(classroom / "report.html", report_page(record, everyone, names).encode())
+        write(classroom / "feedback" / f"{student}.html", feedback_page(classroom, work, names))
+    write(classroom / "report.html", report_page(record, everyone, names))
 
 
 def _for_the_exchange(classroom: Path, submission: Submission, names: dict[str, Titles]) -> None:
@@ -33,6 +34,6 @@ def _for_the_exchange(classroom: Path, submission: Submission, names: dict[str, 
     collected = in_nbgrader(classroom, "submitted", submission.student, submission.lesson).parent
     if submission.attempt and (collected / SECRET).is_file() and (collected / TIMESTAMP).is_file():
         page = in_nbgrader(classroom, "feedback", submission.student, submission.lesson).with_suffix(".html")
-        save(page, feedback_page(classroom, [submission], names).encode())
+        write(page, feedback_page(classroom, [submission], names))
         for name in (SECRET, TIMESTAMP):
-            save(page.with_name(name), (collected / name).read_bytes())
+            write(page.with_name(name), (collected / name).read_bytes())

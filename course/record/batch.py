@@ -11,6 +11,7 @@ from tqdm import tqdm
 
 from course.lms.archive import Entry, Unreadable
 from course.lms.sender import FOLDER
+from course.notebooks.files import write
 from course.notebooks.lesson import Lesson, plain
 from course.notebooks.outcomes import FOR_A_PERSON, Note, sentence
 from course.notebooks.reading import read_notebook
@@ -41,7 +42,7 @@ def keep(record: Record, intake: Intake, download: Path) -> tuple[dict[Entry, li
                 intake.ignored[entry] = f"it was handed in for an earlier term, {term}"
             else:
                 if attempt.digest and not (path := copies.original(record.classroom, attempt)).exists():
-                    copies.save(path, entry.read())
+                    write(path, entry.read())
                 record.attempts[attempt.id] = _merged(record.attempts.get(attempt.id), attempt)
                 ids.setdefault(entry, []).append(attempt.id)
     record.db.commit()
@@ -69,7 +70,9 @@ def _merged(known: Attempt | None, attempt: Attempt) -> Attempt:
         seen[download] = replace(
             sighting, saved=min(sighting.saved, earlier.saved), fetched=min(sighting.fetched, earlier.fetched)
         )
-    return replace(attempt, seen=seen)
+    return replace(
+        attempt, seen=seen, claim=min(attempt.claim, (known or attempt).claim)
+    )  # with the least doubt
 
 
 def tests_digest(lesson: Lesson) -> str:
@@ -83,27 +86,28 @@ def tests_digest(lesson: Lesson) -> str:
 class Batch:
     record: Record
     lessons: dict[str, Lesson]
-    conditions: Conditions
+    limits: str  # in words. A notebook that met other limits is run again
 
-    def grade(self, asked: set[str], workers: int, scheduler: str | None, force: bool) -> set[str]:
-        """Run what is due among the attempts `asked` for, and any other that has no result or a stale one.
-
-        Returns the notebooks whose results changed.
-        """
+    def __post_init__(self) -> None:
         self.tests = {stem: tests_digest(lesson) for stem, lesson in self.lessons.items()}
-        self.changed: set[str] = set()
+        self.changed: set[str] = set()  # the notebooks whose results this run has changed
+
+    def due(self, asked: set[str], force: bool) -> list[Attempt]:
+        """One attempt for each notebook to run: of those `asked` for, and any with no result or a stale one."""
         attempts = sorted(self.record.attempts.values(), key=lambda one: (one.lesson, one.last_seen.entry))
-        due = {one.notebook: one for one in attempts if self._is_due(one, one.id in asked, force)}
-        if due:
-            hidden = unattended() or None  # None leaves it to whether there is a terminal
-            with (
-                tqdm(total=len(due), unit="notebook", disable=hidden) as bar,
-                run_all(self._jobs(list(due.values()), bar), self.conditions, workers, scheduler) as results,
-            ):
-                for (attempt, rebuilt), run in results:
-                    self._save(attempt, self._result(attempt, rebuilt, run))
-                    bar.update()
-        return self.changed
+        return list(
+            {one.notebook: one for one in attempts if self._is_due(one, one.id in asked, force)}.values()
+        )
+
+    def grade(self, due: list[Attempt], conditions: Conditions, workers: int, scheduler: str | None) -> None:
+        hidden = unattended() or None  # None leaves it to whether there is a terminal
+        with (
+            tqdm(total=len(due), unit="notebook", disable=hidden) as bar,
+            run_all(self._jobs(due, bar), conditions, workers, scheduler) as results,
+        ):
+            for (attempt, rebuilt), run in results:
+                self._save(attempt, self._result(attempt, rebuilt, run))
+                bar.update()
 
     def _is_due(self, attempt: Attempt, asked: bool, force: bool) -> bool:
         if attempt.fault or attempt.lesson not in self.lessons:
@@ -114,11 +118,8 @@ class Batch:
             return False
         if result.tests not in ("", STOCK, self.tests[attempt.lesson]):
             return True
-        unfinished = result.reason or result.tests == STOCK or result.stopped_by not in ("", self._limits())
+        unfinished = result.reason or result.tests == STOCK or result.stopped_by not in ("", self.limits)
         return asked and bool(force or unfinished)
-
-    def _limits(self) -> str:
-        return f"{self.conditions.seconds:g} s, {self.conditions.gigabytes:g} GB"
 
     def _jobs(self, due: list[Attempt], bar: tqdm) -> Iterator[tuple[tuple[Attempt, Rebuilt], Job]]:
         for attempt in due:
@@ -150,7 +151,7 @@ class Batch:
         if run.reason:
             return Result(reason=run.reason)
         shown = for_formgrader(rebuilt.cells, run.outputs, self.lessons[attempt.lesson])
-        copies.save(copies.graded(self.record.classroom, attempt), json.dumps(shown, indent=1).encode())
+        write(copies.graded(self.record.classroom, attempt), json.dumps(shown, indent=1).encode())
         outcomes = {
             cell: earlier.outcomes.get(cell, outcome) if outcome.verdict == FOR_A_PERSON else outcome
             for cell, outcome in run.outcomes.items()
@@ -164,7 +165,7 @@ class Batch:
             rebuilt.notes + run.notes,
             marked_id(shown),
             tests=self.tests[attempt.lesson],
-            stopped_by=self._limits() if run.stopped else "",
+            stopped_by=self.limits if run.stopped else "",
             run=uuid.uuid4().hex[:8],
         )
 

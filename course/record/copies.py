@@ -5,6 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from course.lms.folders import TIMESTAMP
+from course.notebooks.files import write
 from course.record import sheets
 from course.record.facts import Attempt
 
@@ -27,19 +28,6 @@ def in_nbgrader(classroom: Path, folder: str, student: str, lesson: str) -> Path
     return classroom / folder / student / lesson / f"{lesson}.ipynb"
 
 
-def save(path: Path, data: bytes) -> None:
-    """Replace the file in one step, so that a full disk leaves the old one whole."""
-    if path.is_file() and path.read_bytes() == data:
-        return
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{path.name}.partial")
-    try:
-        partial.write_bytes(data)
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
-
-
 def is_shown(classroom: Path, student: str, attempt: Attempt) -> bool:
     """False if a copy has been deleted, or `nbgrader collect` has brought another."""
     stamp = in_nbgrader(classroom, "submitted", student, attempt.lesson).with_name(TIMESTAMP)
@@ -53,14 +41,14 @@ def show(classroom: Path, student: str, attempt: Attempt) -> None:
     wanted = {
         in_nbgrader(classroom, "autograded", student, attempt.lesson): _read(graded(classroom, attempt))
     }
-    if _is_kept(classroom, submitted):
+    if _is_kept(classroom, submitted) and (submitted.exists() or original(classroom, attempt).exists()):
         wanted |= {
             submitted: _read(original(classroom, attempt)),
             submitted.with_name(TIMESTAMP): _stamp(attempt),
         }
     for path, data in wanted.items():
         if data:
-            save(path, data)
+            write(path, data)
         else:
             path.unlink(missing_ok=True)
 

@@ -126,6 +126,7 @@ class Decision:
 
     claim: Claim
     students: list[Claim]
+    attempt: str = ""  # the id of the only attempt that it is about, if it isn't about them all
 
 
 @dataclass

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from itertools import chain, count
 
 from course.lms.names import in_any_order
-from course.lms.sender import BLACKBOARD, FOLDER, GRADESCOPE, ROSTER, Claim
+from course.lms.sender import BLACKBOARD, BRIGHTSPACE, FOLDER, GRADESCOPE, ROSTER, Claim
 from course.record.facts import Attempt, Person
 from course.terminal import Refusal
 
@@ -29,6 +29,8 @@ def same_id(one: Claim, other: Claim) -> bool:
     if any("@" in address for address in ours & theirs):
         return True
     systems = {one.lms, other.lms}
+    if systems == {BRIGHTSPACE, ROSTER}:  # its downloads' numbers are in none of its lists
+        return False
     comparable = len(systems) == 1 or systems == USERNAMES or not systems.isdisjoint(CHOSEN)
     return comparable and one.scope == other.scope and bool(ours & theirs)
 

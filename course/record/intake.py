@@ -138,7 +138,7 @@ def _without_crowds(handed: list[Handed]) -> list[Handed]:
     """A folder's name is a student's, unless it holds what looks like several students' work."""
     notebooks = defaultdict(set)
     for file in handed:
-        if file.worked and file.sender.claims[0].lms == FOLDER:
+        if file.worked and file.sender.claims[0].lms == FOLDER and not file.sender.handed_in:
             notebooks[file.sender.claims, file.lesson].add(COPY_NUMBER.sub(".ipynb", file.entry.path))
     limit = CROWD if len({file.sender.claims for file in handed}) > 1 else 2
     crowded = {claims for (claims, _), paths in notebooks.items() if len(paths) >= limit}

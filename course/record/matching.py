@@ -83,8 +83,6 @@ class Matcher:
             theirs = replace(
                 first, scope=lesson if first.lms == MOODLE and claim.lms not in (FOLDER, GIVEN) else ""
             )
-            if claim.lms == BRIGHTSPACE:  # its downloads' numbers are in no gradebook
-                continue
             if claim.id and claim.id.casefold() == first.id.casefold() and same_id(claim, theirs):
                 evidence.append(ITS_ID if claim.id == first.id else ITS_ID_IN_ANOTHER_CASE)
             elif any(same_id(claim, other) for other in (theirs, *others)):

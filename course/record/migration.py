@@ -7,6 +7,7 @@ from datetime import datetime
 from course.lms.archive import Entry, Unreadable
 from course.lms.folders import TIMESTAMP, time_in
 from course.lms.sender import BLACKBOARD, CANVAS, FOLDER, MOODLE, ONE_ASSIGNMENT, Claim
+from course.notebooks.files import write
 from course.notebooks.lesson import WORK, kind_of, plain
 from course.notebooks.outcomes import RIGHT, WRONG, Note, Outcome
 from course.notebooks.reading import read_notebook
@@ -33,12 +34,20 @@ def adopt(record: Record) -> None:
     claims = {}
     for student, lesson in sorted(old.keys() | marked.keys()):
         seat = record.seats.get(seat_key(student, lesson))
-        if lesson in ours | {""} and (not seat or seat.reason and (student, lesson) in marked):
-            row, sheet = old.get((student, lesson), {}), marked.get((student, lesson))
+        row, sheet = old.get((student, lesson), {}), marked.get((student, lesson))
+        if lesson in ours | {""} and (not seat or sheet and _is_anothers(record, seat, sheet)):
             claims[_adopt(record, student, lesson, row, sheet, points[lesson])] = student
     if claims:
         _keep_with_their_students(record, claims)
     record.db.execute("DROP TABLE IF EXISTS course_record")
+
+
+def _is_anothers(record: Record, seat: Seat, sheet: Sheet) -> bool:
+    """Whether stock nbgrader has since graded some other attempt in that seat."""
+    return bool(seat.reason) or sheet.timestamp not in (
+        None,
+        sheets.timestamp(record.attempts[seat.attempt].handed_in),
+    )
 
 
 def _adopt(
@@ -79,13 +88,14 @@ def _adopt(
     )
     record.attempts.setdefault(attempt.id, attempt)
     if data:
-        copies.save(copies.original(record.classroom, attempt), data)
-    seat = Seat(student, lesson, attempt.id, attempt.id)
+        write(copies.original(record.classroom, attempt), data)
+    earlier = record.seats.get(seat_key(student, lesson))
+    seat = Seat(student, lesson, attempt.id, attempt.id, scores=earlier.scores if earlier else {})
     if any(score is not None for score in sheet.auto.values()) or row.get("outcomes"):
         result = record.results.setdefault(attempt.notebook, _result(row, sheet, points))
         seat.run, seat.auto = result.run, markings.automatic(result, points, record.rulings.get(lesson, ""))
         if shown.is_file() and not copies.graded(record.classroom, attempt).exists():
-            copies.save(copies.graded(record.classroom, attempt), shown.read_bytes())
+            write(copies.graded(record.classroom, attempt), shown.read_bytes())
     record.seats[seat_key(student, lesson)] = seat
     return claim
 

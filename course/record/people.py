@@ -2,13 +2,15 @@
 
 import copy
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 
 from course.lms.names import agree, in_any_order, like_a_group, run_together
 from course.lms.sender import CANVAS, FOLDER, Claim
 from course.record.facts import Attempt, Decision, Person
 from course.record.ids import GIVEN, give_keys, has_lasting_id, same_id
+
+GROUP_WORK = "it looks like a group's work, and no roster says who is in that group"
 
 
 class Directory:
@@ -20,17 +22,21 @@ class Directory:
         self._by_id: dict[str, list[Person]] = defaultdict(list)
         self._by_name: dict[str, list[Person]] = defaultdict(list)
         self._by_group: dict[tuple[str, str], list[Person]] = defaultdict(list)
-        self._decided = {decision.claim: decision.students for decision in decisions}
+        decisions = list(decisions)
+        self._decided = {decision.claim: decision.students for decision in decisions if not decision.attempt}
+        self._moved = {decision.attempt: decision.students for decision in decisions if decision.attempt}
         for listed in roster:
             self._enter(copy.deepcopy(listed))
         self._has_roster = bool(self.people)
-        given = sorted({one for students in self._decided.values() for one in students if one.lms == GIVEN})
-        for claim in given:
-            self._enter(Person([claim]))
+        given = sorted({one for decision in decisions for one in decision.students if one.lms == GIVEN})
+        for claim in given:  # known by their id alone: the instructor made them to tell them from a namesake
+            self.people.append(Person([claim], claim.name))
+            self._by_id[claim.id.casefold()].append(self.people[-1])
+        self._given_names = {in_any_order(claim.name) for claim in given}
 
         attempts = sorted(attempts, key=_surest_first)
         self._two_names, self._twins = _clashes(attempts)
-        self._carry_decisions(attempt.claim for attempt in attempts)
+        self._carry_decisions({attempt.claim for attempt in attempts})
         for attempt in attempts:
             if (
                 attempt.claim not in self._found
@@ -45,6 +51,8 @@ class Directory:
 
     def students(self, attempt: Attempt) -> list[Person] | str:
         """Whose the attempt is, or why that can't be told."""
+        if attempt.id in self._moved:
+            return self._meant(self._moved[attempt.id])
         return self._group(attempt) or self._found[attempt.claim]
 
     def who_is(self, claim: Claim) -> Person | None:
@@ -77,15 +85,17 @@ class Directory:
                 index[text].append(person)
 
     def _place(self, claim: Claim) -> None:
-        found = self._by_its_id(claim) or self._by_its_name(claim) or self._enter(Person([claim]))
+        found = self._by_its_id(claim) or self._by_its_name(claim)
+        if not isinstance(found, Person):
+            numbered = claim.lms == CANVAS and re.search(r"_\d+$", claim.name)
+            as_a_group = GROUP_WORK if numbered or like_a_group(claim.name or claim.id) else ""
+            found = claim.doubt or as_a_group or found or self._enter(Person([claim]))
         if isinstance(found, Person):
             self._learn(found, claim)
         self._found[claim] = [found] if isinstance(found, Person) else found
 
     def _by_its_id(self, claim: Claim) -> Person | str | None:
         """The claim's person, or why it must be held, or None if its id settles nothing."""
-        if claim.doubt:
-            return claim.doubt
         known = self._by_id[claim.id.casefold()] or self._by_id[claim.email.casefold()]
         known = [person for person in known if any(same_id(claim, one) for one in person.claims)]
         # Letter case counts only if it has to: between two folders, or two ids of an LMS.
@@ -94,8 +104,6 @@ class Directory:
         fitting = [person for person in known if answers_to(person, claim.name)]
         if len(fitting) == 1:
             return fitting[0]
-        if like_a_group(claim.name or claim.id) or claim.lms == CANVAS and re.search(r"_\d+$", claim.name):
-            return "it looks like a group's work, and no roster says who is in that group"
         if len(known) > 1:
             return f"more than one student has the id {claim.id}"
         if known:
@@ -116,7 +124,7 @@ class Directory:
         other_id = any((one.lms, one.scope) == (claim.lms, claim.scope) != (FOLDER, "") for one in theirs)
         if other_id and has_lasting_id(claim) and not self._has_roster:
             return None  # the LMS itself tells them apart
-        if len(namesakes) > 1 or self._is_twin(claim):
+        if len(namesakes) + (in_any_order(name) in self._given_names) > 1 or self._is_twin(claim):
             return f"more than one student is called {name}"
         if other_id:
             return f"{name} has another id, so this may be someone else of that name"
@@ -131,25 +139,31 @@ class Directory:
     def _is_twin(self, claim: Claim) -> bool:
         return not has_lasting_id(claim) and run_together(claim.name) in self._twins
 
-    def _carry_decisions(self, claims: Iterable[Claim]) -> None:
+    def _carry_decisions(self, claims: set[Claim]) -> None:
         """An id that lasts for one assignment is new each time, so there a decision goes with the name."""
+        ids = Counter((claim.name, claim.scope) for claim in claims if claim.scope)
+        shared = {name for (name, _), count in ids.items() if count > 1}
         by_name = defaultdict(set)
         for claim, students in self._decided.items():
-            if claim.scope and claim.name and not self._is_twin(claim):
+            if claim.scope and claim.name and claim.name not in shared:
                 by_name[claim.lms, claim.name].add(tuple(students))
         anchors = {student for students in self._decided.values() for student in students}
-        for claim in claims:
-            if len(said := by_name[claim.lms, claim.name]) == 1 and claim not in anchors and () not in said:
+        for claim in claims - anchors:
+            if len(said := by_name[claim.lms, claim.name]) == 1 and () not in said:
                 self._decided.setdefault(claim, list(*said))
 
     def _obey(self, claim: Claim) -> None:
-        students = [person for student in self._decided[claim] if (person := self.who_is(student))]
-        if len(students) < len(self._decided[claim]):
-            self._found[claim] = "you gave it to a student who can no longer be told apart"
-            return
-        self._found[claim] = students
-        if len(students) == 1:
-            self._learn(students[0], claim)
+        self._found[claim] = found = self._meant(self._decided[claim])
+        if isinstance(found, list) and len(found) == 1:
+            self._learn(found[0], claim)
+
+    def _meant(self, students: list[Claim]) -> list[Person] | str:
+        found = [person for student in students if (person := self.who_is(student))]
+        return (
+            found
+            if len(found) == len(students)
+            else "you gave it to a student who can no longer be told apart"
+        )
 
 
 def answers_to(person: Person, name: str) -> bool:
@@ -162,6 +176,7 @@ def _surest_first(attempt: Attempt) -> tuple:
     """Claims that say more come first, so that the others can be checked against them. Then the earliest."""
     claim = attempt.claim
     return (
+        bool(claim.doubt),
         claim.lms == FOLDER,
         not claim.id,
         bool(claim.scope),

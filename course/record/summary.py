@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from course.lms.archive import Entry
-from course.record.copies import save
+from course.notebooks.files import write
 from course.record.facts import STRAY, Attempt, Change
 from course.record.ids import called
 from course.record.intake import Intake
@@ -30,7 +30,7 @@ def _write_table(path: Path, header: list[str], rows: Iterable[Sequence]) -> Non
     text = table.getvalue()
     try:
         # Without the byte-order mark Excel garbles accents, and with it some programs misread the first heading.
-        save(path, text.encode("ascii" if text.isascii() else "utf-8-sig", errors="replace"))
+        write(path, text.encode("ascii" if text.isascii() else "utf-8-sig", errors="replace"))
     except PermissionError as error:
         raise Refusal(
             f"{path} can't be replaced. If it is open in a spreadsheet, close it and run `course grade`. "

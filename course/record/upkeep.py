@@ -18,7 +18,7 @@ from course.record.store import Record, opened, require
 from course.record.summary import listed, write_grades
 from course.terminal import printable
 
-FORMGRADER = "it was changed in Formgrader"
+FORMGRADER = "it was changed in Formgrader or by nbgrader"
 
 
 @dataclass(frozen=True)

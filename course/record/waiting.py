@@ -11,7 +11,7 @@ from course.record.store import Record
 def held(record: Record) -> list[list[Attempt]]:
     """The held attempts, together where one decision settles them."""
     owned = (record.attempts[id] for id, students in record.owners.items() if students)
-    downloads = defaultdict(set)
+    downloads: dict[tuple[str, str], set[str]] = defaultdict(set)
     for attempt in owned:
         downloads[attempt.digest, attempt.last_seen.entry.rpartition("/")[2]].update(attempt.seen)
     by_claim = defaultdict(list)

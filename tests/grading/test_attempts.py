@@ -196,13 +196,26 @@ def test_the_exchanges_time_reaches_nbgrader(school, classroom, no_kernels):
     assert "Of 2 attempts" in grades(classroom)["ana"]["notes"]
 
 
+def test_an_attempt_that_stock_nbgrader_graded_joins_the_record(school, classroom, no_kernels):
+    grade(
+        folder_of(classroom / "submitted", collected(school.scoring(1), "2027-03-01 10:00:00 UTC")), classroom
+    )
+    folder_of(classroom / "submitted", collected(school.scoring(3), "2027-03-02 10:00:00 UTC"))
+    folder_of(classroom / "autograded", {f"ana/{TINY}/{TINY}.ipynb": school.scoring(3)})
+    with nbgrader(classroom) as gradebook:
+        gradebook.update_or_create_submission(TINY, "ana", timestamp="2027-03-02 10:00:00 UTC")
+        gradebook.find_grade("test-91-2", TINY, TINY, "ana").auto_score = 2
+    assert "1 -> 3" in grade(None, classroom) and scores(classroom) == {"ana": "3"}
+    assert "Of 2 attempts" in grades(classroom)["ana"]["notes"]
+
+
 def test_a_new_term_starts_with_no_marks(school, classroom, tmp_path, no_kernels):
     last_year = download(tmp_path, "a.zip", {"leeann_101_1_x.ipynb": school.scoring(3, MEMO)})
     grade(last_year, classroom)
     mark(classroom, "101", "manual-92-m", 5, "Last year's.")
     assert begin_term(classroom, "", "2027", same_class=True) == [] and submissions(classroom)
     assert "terms" in begin_term(classroom, "2027", "2028")[1]
-    assert "earlier term, 2027" in grade(last_year, classroom) + (classroom / "files.csv").read_text()
+    assert "1 ignored, as handed in for an earlier term" in grade(last_year, classroom)
     grade(download(tmp_path, "b.zip", {"leeann_101_7_x.ipynb": school.scoring(1)}), classroom)
     assert exported(classroom, tmp_path)[0] == ["1", ""] and "Last year" not in page_of(classroom, "101")
     assert exported(classroom / "terms/2027", tmp_path)[0] == ["", "8"]

@@ -52,8 +52,9 @@ def test_from_the_exchange_through_formgrader_and_back(school, classroom, tmp_pa
     hand_in("Ship it.")
     lab = [sys.executable, "-m", "jupyterlab", "--ip=127.0.0.1", "--allow-root"]
     with server(lab, classroom, tmp_path / "settings") as address, chromium() as page:
-        root, _, token = address.partition("/lab")
-        page.goto(f"{root}/formgrader/manage_submissions/{MEMO}{token}")
+        root = address.partition("/lab")[0]
+        page.goto(address)  # for its cookies
+        page.goto(f"{root}/formgrader/manage_submissions/{MEMO}")
         listed = page.locator("tbody tr", has_text=student)
         listed.get_by_text("needs manual grading").wait_for()
         assert "UTC" in listed.inner_text() and "1 / 9" in listed.inner_text()

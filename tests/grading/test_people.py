@@ -188,11 +188,58 @@ def test_a_hand_mark_follows_its_file_to_another_student(school, classroom, tmp_
     grade(folder_of(tmp_path / "class", {"ana/a.ipynb": school.scoring(3, MEMO)}), classroom)
     mark(classroom, "ana", "manual-92-m", 4, "Good.")
     attempt = label(course(classroom, "attempts", "ana"), "counts")
-    assert "their id is now bo, which was ana" in course(classroom, "settle", attempt, "--new", "bo")
+    assert "their id is now bo, which was ana" in course(
+        classroom, "settle", attempt, "--new", "bo", "--always"
+    )
     assert [(one.student, one.total, one.comments) for one in submissions(classroom)] == [
         ("bo", 7, {"92.m": "Good."})
     ]
     assert not list(classroom.glob("*/ana*"))
+
+
+def test_one_file_can_be_shared_without_the_students_other_work(school, classroom, tmp_path):
+    files = {
+        "ana/a.ipynb": school.scoring(3),
+        "ana/b.ipynb": school.scoring(2, MEMO),
+        "bo/a.ipynb": school.blank(),
+    }
+    grade(folder_of(tmp_path / "class", files), classroom)
+    attempt = label(course(classroom, "attempts", "ana", "91"), "counts")
+    assert "bo, 91_tiny: 0 -> 3" in course(classroom, "settle", attempt, "ana", "bo")
+    assert (scores(classroom), scores(classroom, MEMO)) == ({"ana": "3", "bo": "3"}, {"ana": "2"})
+    assert "3 -> 0, since its file is now ana's" in course(classroom, "settle", attempt, "--undo")
+
+
+def test_a_namesake_who_turns_up_later_takes_nothing_from_the_first(school, classroom, tmp_path):
+    grade(download(tmp_path, "a.zip", {moodle("Jo Li", 1): school.scoring(3)}), classroom)
+    said = grade(download(tmp_path, "b.zip", {moodle("Jo Li", 2): school.scoring(1)}, day=2), classroom)
+    assert "Jo Li has another id" in said and scores(classroom) == {"1": "3"}
+    course(classroom, "settle", label(said, "Jo Li"), "--new", "jo2")
+    assert scores(classroom) == {"1": "3", "jo2": "1"}
+    said = grade(download(tmp_path, "c.zip", {moodle("Jo Li", 7): school.scoring(2, MEMO)}), classroom)
+    assert "more than one student is called Jo Li" in said and scores(classroom, MEMO) == {}
+
+
+def test_on_moodle_a_new_surname_is_settled_once(school, classroom, tmp_path):
+    course(classroom, "roster", worksheet(tmp_path / "book.csv", (1, "Ana Silva", "a", "")))
+    said = grade(download(tmp_path, "a.zip", {moodle("Ana Costa", 1): school.scoring(3)}), classroom)
+    course(classroom, "settle", label(said, "Ana Costa"), "Ana Silva")
+    grade(download(tmp_path, "b.zip", {moodle("Ana Costa", 9): school.scoring(2, MEMO)}), classroom)
+    assert (by_name(classroom), by_name(classroom, MEMO)) == ({"Ana Silva": "3"}, {"Ana Silva": "2"})
+
+
+def test_brightspace_from_its_roster_to_its_gradebook(school, classroom, tmp_path):
+    book = tmp_path / "book.csv"
+    item = "Lesson 91 Points Grade <Numeric MaxPoints:3>"
+    book.write_text(
+        f"OrgDefinedId,Last Name,First Name,{item},End-of-Line Indicator\n#12,Li,Jo,,#\n#11,Wu,Bo,,#\n"
+    )
+    course(classroom, "roster", book)
+    grade(
+        download(tmp_path, "a.zip", {"11-5 - Jo Li - Mar 1, 2027 905 PM/x.ipynb": school.scoring(3)}),
+        classroom,
+    )
+    assert [row[item] for row in exported(classroom, book)[0]] == ["3", ""]
 
 
 GRADESCOPE = """\

@@ -5,6 +5,7 @@ import sys
 import urllib.error
 import urllib.request
 
+import nbformat
 import pytest
 
 from tests.browser import chromium, server
@@ -78,8 +79,12 @@ class Lab:
 
 
 @pytest.fixture(scope="module")
-def address(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("learner")
+def folder(tmp_path_factory):
+    return tmp_path_factory.mktemp("learner")
+
+
+@pytest.fixture(scope="module")
+def address(folder):
     with server([sys.executable, "-m", "course", "start"], folder, folder / "settings") as address:
         yield address
 
@@ -138,7 +143,7 @@ def test_a_learner_goes_wrong_takes_a_hint_gets_it_right_and_sees_the_progress(a
         lab.idle()
         lab.go_to('hint("2.1")')
         lab.run("from helpers import progress\nprogress(2)")
-        assert re.search(r"2.1 Shuffle one column\s+✓ done", lab.shows("1 of 7").inner_text())
+        assert re.search(r"2.1 Shuffle one column\s+✓ done", lab.shows("✓ done").inner_text())
         assert page.elsewhere == [] and page.get_by_text("Jupyter news").count() == 0
 
 
@@ -153,7 +158,32 @@ def test_run_all_gets_past_the_unanswered_exercises_and_the_slider_moves(address
             if "slider(what_if" in lab.cell.text_content():
                 break
             lab.press("ArrowUp")
-        page.locator('img[alt*="With 0% off"]').wait_for()
-        page.locator(".noUi-handle").press("ArrowRight")
-        page.locator('img[alt*="With 10% off"]').wait_for()
-        assert page.locator('img[alt*="With 0% off"]').count() == 0
+        page.locator('img[alt*="With 40% off"]').wait_for()
+        page.get_by_label("Discount").press("ArrowLeft")
+        page.locator('img[alt*="With 30% off"]').wait_for()
+        assert not page.locator('img[alt*="With 40% off"]').is_visible()
+
+
+def test_a_learner_sees_no_instructors_menu_reads_the_glossary_and_repairs_a_lesson(address, folder):
+    path = min((folder / "my-work").glob("01_*.ipynb"))
+    lesson = nbformat.read(path, 4)
+    whole = [cell.source for cell in lesson.cells]
+    del lesson.cells[1:4]
+    nbformat.write(lesson, path)
+    last_term = re.findall(r"glossary\.md#([\w-]+)", "".join(whole))[-1]
+    with chromium() as page:
+        lab = Lab(page)
+        page.goto(f"{address}&reset")
+        lab.opened("00_welcome")
+        menus = page.locator(".lm-MenuBar-itemLabel").all_inner_texts()
+        assert menus == ["File", "Edit", "View", "Run", "Kernel", "Tabs", "Settings", "Help"]
+        lab.go_to("import ")
+        lab.press("b")
+        lab.run("!course repair 01")
+        lab.shows("has been repaired")
+        assert [cell.source for cell in nbformat.read(path, 4).cells] == whole
+
+        lab.press("Escape", "b", "m")
+        lab.run(f"[look it up](glossary.md#{last_term})")
+        page.get_by_role("link", name="look it up").click()
+        page.locator(".jp-MarkdownViewer").get_by_role("heading", name="Glossary").wait_for()

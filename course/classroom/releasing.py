@@ -63,7 +63,7 @@ class _Generate(GenerateAssignment):
         """nbgrader would take the classroom's path for a pattern, and find nothing in `Stats [2027]`."""
         folder = self._format_source(self.coursedir.assignment_id, ".")
         found = sorted(f"{folder}{os.sep}{path.name}" for path in Path(folder).glob("*.ipynb"))
-        self.assignments, self.notebooks = {folder: found}, []
+        self.assignments = {folder: found}
 
 
 class _KeepMarks(SaveCells):

@@ -14,11 +14,11 @@ from course.classroom.marks import Marks
 from course.classroom.migration import migrate
 from course.classroom.releasing import release, start_gradebook
 from course.classroom.settings import Settings, edition, masters, place, read_master
-from course.notebooks.files import back_up, graded, require_solutions, untouched, write
+from course.notebooks.files import GLOSSARY, back_up, graded, require_solutions, untouched, write
 from course.notebooks.term import set_term, term_of
 from course.record import standing, upkeep
 from course.terminal import Refusal
-from helpers.setting import SOLUTIONS
+from helpers.setting import LESSONS, SOLUTIONS
 
 Agree = Callable[[list[str]], bool]  # is shown the marks that would move
 
@@ -81,6 +81,8 @@ def update(classroom: Path, offered: list[Path], agree: Agree = _never) -> Chang
                 changes.updated.append(stem)
             _install(classroom, stem, master if replaced else None, settings)
         settings.save(classroom)
+        for stem in wanted.keys() - changes.held:  # for students who fetch a lesson from nbgrader's exchange
+            write(place(classroom, "release", stem).with_name(GLOSSARY), (LESSONS / GLOSSARY).read_bytes())
     finally:  # if one lesson fails, the marks of those before it must still follow their new points
         if retested:
             changes.notes += upkeep.refresh(classroom, "the classroom was updated")

@@ -70,10 +70,13 @@ def repair(path: Path, lesson: Lesson) -> list[str]:
 class _Repair:
     def __init__(self, stored: list[Stored], notebook: NotebookNode, lesson: Lesson) -> None:
         self.stored, self.lesson, self.notes = stored, lesson, list[str]()
-        self.outdated = notebook.metadata.course.fingerprint not in ("", lesson.fingerprint)
         self.ids = set(lesson.cells)
         rebuilt = rebuild(notebook, lesson).cells
         self.cells = [cell for cell in rebuilt if cell.origin is not None or not cell.name]
+        if fingerprint := notebook.metadata.course.fingerprint:
+            self.outdated = fingerprint != lesson.fingerprint
+        else:
+            self.outdated = any(cell.given and not cell.name for cell in rebuilt)
         self.learners = [cell for cell in self.cells if not cell.given and cell.cell_type == "code"]
         # Of the copies of a cell, the one with its id stands for it, or else the first.
         self.found: dict[str, Cell] = {}
@@ -107,7 +110,7 @@ class _Repair:
         They stay above an answer, which may need them. Otherwise they follow the cell that they followed, or
         if the lesson no longer has it, precede the next that it has.
         """
-        before, after = defaultdict(list), defaultdict(list)
+        before, after = (defaultdict[str, list[Stored]](list) for _ in range(2))
         needed, previous, waiting = self._still_needed(), "", list[Stored]()
         for cell in self.cells:
             retired = cell.given and not cell.name and cell not in needed
@@ -217,7 +220,7 @@ class _Repair:
 def _like(stored: Stored, cell_type: str, source: str | list[str]) -> Stored:
     """A whole cell of this type with a new id, keeping what it can of one that was stored."""
     metadata = stored.get("metadata")
-    cell = {"cell_type": cell_type, "id": uuid.uuid4().hex[:12], "source": source}
+    cell: Stored = {"cell_type": cell_type, "id": uuid.uuid4().hex[:12], "source": source}
     cell["metadata"] = dict(metadata) if isinstance(metadata, dict) else {}
     if cell_type == "code":
         return cell | {"execution_count": stored.get("execution_count"), "outputs": stored.get("outputs", [])}

@@ -80,7 +80,7 @@ class Shell(InteractiveShell):
         hooks = {"displayhook_class": _Hook, "display_pub_class": _Publisher}
         shell = cls.instance(config=config, ipython_dir=str(Path.cwd()), display_page=True, **hooks)
         shell.register_magics(KernelMagics)  # those that only Jupyter has, such as %autosave
-        shell.extension_manager.load_extension("storemagic")
+        shell.run_line_magic("load_ext", "storemagic")
         shell.db.keys()  # it is made on first use, in a folder where a confined fork can't write
         checking.listeners.append(lambda passed: shell.passes.append(passed))
         for installer in ("pip", "conda", "mamba", "micromamba", "uv"):

@@ -109,6 +109,7 @@ def test_new_wording_just_applies_and_the_handout_follows_the_classroom(term):
     assert "small lesson" in str(term.handed_out()[TINY])
     assert (term.marks(), term.comments()) == (BEFORE, COMMENTS)
     assert term.run("classroom") == 0 and "Updated" not in term.said
+    assert (term.classroom / "release" / TINY / "glossary.md").is_file()
 
 
 def test_an_update_that_moves_marks_lists_them_and_waits(term):

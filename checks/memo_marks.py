@@ -77,8 +77,8 @@ def given(answer: object, *names: str) -> list[Any]:
     listed = ", ".join(f"`{name}`" for name in names)
     if not memo.facts:
         raise ForAPerson(
-            f"This memo has prose but no typed facts, and no program reads prose. A person must give this mark. "
-            f"To have it checked here, add {listed} to the memo."
+            "This memo has prose but no typed facts, and no program reads prose. A person must give this mark. "
+            f"To have it checked here, add every fact that the lesson now asks for, such as {listed}."
         )
     if missing := [name for name in names if memo.facts.get(name) is None]:
         if len(missing) == len(names):

@@ -1,0 +1,32 @@
+"""The rubric to click: the one that the lesson printed for its students."""
+
+import re
+from pathlib import Path
+
+import helpers
+from course.marking.memos import Cells
+
+Rubric = dict[str, list[str]]  # what each level of each criterion means, from 0 up
+
+OF_A_CHECK: Rubric = {"The answer": ["It is not right.", "It is right."]}  # all its points or none
+STANDARD = Path(helpers.__file__).parent / "exercises" / "memo" / "rubric.md"
+
+_CRITERION = re.compile(r"^\*\*([^*\n]+)\*\*\s*\n((?:- \*\*\d\.\*\*.*\n(?: +\S.*\n)*)+)", re.MULTILINE)
+
+
+def rubric_for(cell: str, lesson: Cells) -> tuple[str, Rubric]:
+    """The words before the rubric, and the rubric: the first below the cell, or else the course's standard one."""
+    if not cell.startswith("manual-"):
+        return "", OF_A_CHECK
+    below = list(lesson.values())[[*lesson, cell].index(cell) :]
+    texts = ["".join(one["source"]) + "\n" for one in below if one["cell_type"] == "markdown"]
+    text = next(filter(_CRITERION.search, texts), None) or STANDARD.read_text(encoding="utf-8")
+    rubric = {
+        name.strip(" .:"): [_plain(level) for level in re.split(r"(?m)^- \*\*\d\.\*\*", levels)[1:]]
+        for name, levels in _CRITERION.findall(text)
+    }
+    return _plain(re.sub(r"(?m)^#.*", "", _CRITERION.split(text)[0])), rubric
+
+
+def _plain(markdown: str) -> str:
+    return " ".join(markdown.replace("**", "").split())

@@ -19,7 +19,7 @@ Give a file's label, and say whose it is. That holds for all that comes under th
   course settle {label} --new ID          someone who is not known yet
   course settle {label} --ignore          nobody's: set it aside
 Or give the class list, with a Group column if there are groups: course roster gradebook.csv
-For a class's folder that was not understood, put each student's work in a folder of their own, and grade that."""
+If a class's folder was not understood, put each student's work in a folder of their own, and grade that."""
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

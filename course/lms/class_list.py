@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+from course.lms.names import words
 from course.lms.sender import BLACKBOARD, BRIGHTSPACE, CANVAS, MOODLE, ROSTER, Claim
 from course.terminal import Refusal
 from helpers.files.tables import NoHeader, Rows, Table, TableError, plain, read_table
@@ -14,27 +15,27 @@ BLACKBOARD_COLUMN = re.compile(r"(?P<title>.*?)\s*(?:\[(?P<details>[^\[]*)\])?\s
 PARTICIPANT = re.compile(r"[^\W\d][^\d,;\t|]*(\d+)")  # "Participant 17", in the instructor's language
 EMAIL = re.compile(r"[^@\s]+@[^@\s]+")
 DRAFT = re.compile(r"(?:draft|entwurf|brouillon|borrador|bozza|rascunho|concept|utkast)\b")  # Moodle's status
-# Headings, in lower case.
+# Headings, as `_heading` spells them.
 FULL_NAME = ["student", "full name", "name"]
 NAME_PARTS = ["first name", "firstname", "last name", "lastname", "surname"]
 OWN_IDS = {
-    CANVAS: ["id", "canvas_user_id"],
+    CANVAS: ["id", "canvas user id"],
     MOODLE: ["identifier"],
     BLACKBOARD: ["username"],
-    BRIGHTSPACE: ["orgdefinedid", "username"],
+    BRIGHTSPACE: ["orgdefinedid", "org defined id", "username"],
     ROSTER: ["id", "student id", "id number", "sid", "username"],
 }
 SCHOOL_IDS = {
     "sis user id",
     "sis login id",
-    "login_id",
-    "user_id",
+    "login id",
+    "user id",
     "id number",
     "student id",
     "sid",
     "username",
 }
-GROUPS = {"group", "group name", "group_name", "team", "gruppe", "groupe", "grupo", "gruppo", "groep"}
+GROUPS = {"group", "group name", "team", "gruppe", "groupe", "grupo", "gruppo", "groep"}
 NO_GROUP = {"", "-", "default group"}
 
 
@@ -47,11 +48,15 @@ class Row:
     draft: bool = False
 
 
+def _heading(text: str) -> str:
+    return re.sub("[_-]", " ", plain(text))
+
+
 def lms_of(header: list[str]) -> str | None:
-    names = set(map(plain, header))
-    if "end-of-line indicator" in names:
+    names = set(map(_heading, header))
+    if "end of line indicator" in names:
         return BRIGHTSPACE
-    if "id" in names and names & {"student", "lastname"} or "canvas_user_id" in names:
+    if "id" in names and names & {"student", "lastname"} or "canvas user id" in names:
         return CANVAS
     if len(header) > 1 and any(BLACKBOARD_COLUMN.fullmatch(name) for name in header):
         return BLACKBOARD
@@ -72,7 +77,7 @@ def gradebook_header(rows: Rows) -> int | None:
 
 def _is_list(header: list[str]) -> bool:
     """Whether it heads some other list of students, such as one that the instructor typed."""
-    return not {*FULL_NAME, *NAME_PARTS}.isdisjoint(map(plain, header))
+    return not {*FULL_NAME, *NAME_PARTS}.isdisjoint(map(_heading, header))
 
 
 def read_csv(path: Path, find_header: Callable[[Rows], int | None], encoding: str | None) -> Table:
@@ -106,22 +111,25 @@ def read_class_list(path: Path, encoding: str | None) -> list[Row]:
 
 def students(table: Table, lms: str, id_column: str | None = None) -> dict[int, Row]:
     """By row number."""
-    header = [plain(name) for name in table.header]
+    header = [_heading(name) for name in table.header]
     id_at = _id_column(table, header, lms, id_column)
     is_own = id_at is not None and (not id_column or header[id_at] in OWN_IDS[lms])
     kind = lms if is_own and lms != BRIGHTSPACE else ROSTER  # Brightspace's downloads have another id
     named = [header.index(name) for name in FULL_NAME if name in header][:1]
     named = named or [header.index(name) for name in NAME_PARTS if name in header]
-    if not named and id_at is not None and "username" not in header:  # in another language, by their places
+    if (
+        not named and id_at is not None and not {"username", "identifier"} & {*header}
+    ):  # in another language, by their places
         named = {MOODLE: [id_at + 1], BLACKBOARD: [1, 0]}.get(lms, []) if is_own else []
 
     found = {}
     for number, *cells in table.cells.astype(str).itertuples():
-        cells = [cell.strip().removeprefix("#" * (lms == BRIGHTSPACE)) for cell in cells]
+        cells = [" ".join(cell.split()).removeprefix("#" * (lms == BRIGHTSPACE)) for cell in cells]
         id, name = "" if id_at is None else cells[id_at], " ".join(cells[at] for at in named).strip()
         if kind == MOODLE:
             id = match[1] if (match := PARTICIPANT.fullmatch(id)) else ""
-        if id or name and lms == ROSTER:
+        # Totals and other trailing lines have no name, where the table has names.
+        if (id or lms == ROSTER) and (words(name) or id and (kind != ROSTER or not named)):
             labelled = list(zip(header, cells, strict=False))
             emails = [cell for _, cell in labelled if EMAIL.fullmatch(cell)]
             others = [cell for title, cell in labelled if title in SCHOOL_IDS and cell not in ("", id)]
@@ -139,7 +147,7 @@ def students(table: Table, lms: str, id_column: str | None = None) -> dict[int, 
 
 
 def _id_column(table: Table, header: list[str], lms: str, asked: str | None) -> int | None:
-    wanted = [plain(asked)] if asked else OWN_IDS[lms]
+    wanted = [_heading(asked)] if asked else OWN_IDS[lms]
     for name in wanted:
         if header.count(name) == 1:
             return header.index(name)

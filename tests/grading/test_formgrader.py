@@ -40,7 +40,7 @@ def test_from_the_exchange_through_formgrader_and_back(school, classroom, tmp_pa
         work = school.solved(MEMO, square=LONG_MESSAGE).replace(
             "manual-m", "...  # your answer goes here", memo
         )
-        (home / MEMO / f"{MEMO}.ipynb").write_bytes(bytes(work.after("manual-m", code(SHOWS_MONEY))))
+        (home / MEMO / f"{MEMO}.ipynb").write_bytes(bytes(work.after("setup", code(SHOWS_MONEY))))
         nbgrader(home, "submit", MEMO)
         nbgrader(classroom, "collect", MEMO, "--update")
         return grade(classroom / "submitted", classroom)

@@ -5,6 +5,7 @@ import os
 import pytest
 
 os.environ["COURSE_UNATTENDED"] = "1"
+os.environ["COURSE_MARK_EXAMPLE"] = "1"  # or lesson 12 refuses its own solution, as a copied one
 if "PYTEST_XDIST_WORKER" in os.environ:  # the workers already fill the cores, and OpenMP spins while it waits
     os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
 

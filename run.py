@@ -29,6 +29,7 @@ PYTHON = SCRIPTS / ("python.exe" if os.name == "nt" else "python")
 STAMP = VENV / "set-up-for.txt"  # written last, so an interrupted set-up is done again
 UV = "uv==0.14.0"
 INSTALL = [str(PYTHON), "-m", "uv", "pip", "install", "--python", str(PYTHON), "--quiet"]
+INSTALL += ["--link-mode=copy"]  # OneDrive refuses the hard links that uv would make
 
 
 def set_up():

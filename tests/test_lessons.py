@@ -138,3 +138,12 @@ def test_nbgraders_own_commands_work_in_a_classroom(tmp_path):
         assert [cell.source for cell in released.cells] == [
             c.source for c in published(LESSONS, source).cells
         ]
+
+
+@pytest.mark.parametrize("source", SOURCES, ids=name)
+def test_a_lesson_links_its_terms_to_entries_in_the_glossary(source):
+    glossary = (LESSONS / "glossary.md").read_text(encoding="utf-8")
+    entries = set(re.findall(r'<a id="(.+)">', glossary))
+    linked = set(re.findall(r"\]\(glossary\.md#([^)]+)\)", source.read_text(encoding="utf-8")))
+    assert linked - entries == set()
+    assert linked or source.stem == WELCOME

@@ -130,8 +130,9 @@ def test_nbgraders_own_commands_work_in_a_classroom(tmp_path):
     for command in (["autograde", source.stem], ["generate_feedback", source.stem], ["export"]):
         subprocess.run([sys.executable, "-m", "nbgrader", *command], cwd=classroom, check=True)
     assert (classroom / "feedback" / "ada" / source.stem / f"{source.stem}.html").is_file()
+    points = float(sum(c.metadata.get("nbgrader", {}).get("points", 0) for c in read_source(source).cells))
     assert re.search(
-        rf"^{source.stem},.*,ada,.*,8.0,8.0$", (classroom / "grades.csv").read_text(), re.MULTILINE
+        rf"^{source.stem},.*,ada,.*,{points},{points}$", (classroom / "grades.csv").read_text(), re.MULTILINE
     )
     for source in GRADED:
         released = published(classroom / "release" / source.stem, source)

@@ -559,11 +559,25 @@ memo
 
 # %% [markdown]
 # Four checks look at the facts and the form. **No program reads your prose.** A person gives it 0, 1 or 2 for each
-# of these, and takes a mark off if it contradicts the facts:
+# of three things.
 #
-# - **Reasoning.** The decision follows from the figures, allows for where they came from, and weighs another option.
-# - **Who pays.** It says who bears the errors, and what the decision means for them.
-# - **Clarity.** Finance could act on it without having taken this course.
+# **Reasoning**
+#
+# - **0.** The decision has no reason, or the prose contradicts the facts.
+# - **1.** The figures support the decision.
+# - **2.** It also weighs another option, and allows for where the data came from.
+#
+# **Who pays**
+#
+# - **0.** No group is named, or the wrong one.
+# - **1.** It names the group that bears the errors.
+# - **2.** It also says what the decision means for those people.
+#
+# **Clarity**
+#
+# - **0.** The reader has to search for the decision.
+# - **1.** The decision is plain, but some terms or figures are not explained.
+# - **2.** Finance could act on it without having taken this course.
 
 # %% test="14.5" points=1
 ### BEGIN HIDDEN TESTS
@@ -587,7 +601,7 @@ _new = audit(train, people, threshold=0.2, default_cost=4)["cost"]
 assert 0 < _new["rule"] - _new["scorecard"] < 0.05 * _new["rule"]
 
 # %% [markdown]
-# Save the page. If you study alone, mark it against the three points above.
+# Save the page. If you study alone, mark it yourself in this way.
 
 # %%
 export_memo(memo, "14_memo.html")

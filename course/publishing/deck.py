@@ -38,12 +38,18 @@ def slides(solution: NotebookNode, glossary: Mapping[str, str]) -> list[Slide]:
         section = heading if level in (1, 2) else section
         if section.startswith(LEFT_OUT):
             continue
-        made = _from_prose(level, heading, text) if isinstance(part, str) else _from_outputs(part, section)
+        made = (
+            _from_prose(level, heading, text, section)
+            if isinstance(part, str)
+            else _from_outputs(part, section)
+        )
         terms = [unmet.pop(term) for term in TERM.findall(text) if term in unmet]
         defined = [
             Slide("terms", "New terms", "\n\n".join(terms[start : start + MOST_TERMS]), notes=[text])
             for start in range(0, len(terms), MOST_TERMS)
         ]
+        if level == 2 and defined:  # a section opens on its terms
+            made[0].text += defined.pop(0).text
         if not made and deck[-1].kind in ("figure", "table"):
             deck[-1].notes.append(text)  # what follows a result interprets it
         for slide in made:
@@ -69,12 +75,12 @@ def _heading_and_text(prose: str) -> tuple[int, str, str]:
     return (len(marks), heading, rest.strip()) if set(marks) == {"#"} else (0, "", prose)
 
 
-def _from_prose(level: int, heading: str, text: str) -> list[Slide]:
+def _from_prose(level: int, heading: str, text: str, section: str) -> list[Slide]:
     quoted = "\n".join(re.findall(r"^>.*", text, re.MULTILINE))
     if level == 1:
         return [Slide("title", heading, quoted, notes=[text])]
-    if quoted and heading.startswith("What Tomás"):
-        return [Slide("verdict", heading, quoted, notes=[text])]
+    if quoted and section.startswith("What Tomás"):
+        return [Slide("verdict", section, quoted, notes=[text])]
     if level == 2:
         return [Slide("section", heading, notes=[text])]
     if asked := re.match(r"Quick check (\d+\.\w)", heading):

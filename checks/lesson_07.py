@@ -379,7 +379,7 @@ def fall_back(answer: Answer, rng: np.random.Generator) -> str:
         return later["avg_last_28"].where(later["store"].isin(stores), later["forecast"])
 
     for harmed in [{first: [0.3, 0.1], just_harmed: [0.025, 0.02]}, {}]:
-        others = {hard: [0.6, 0.8], just_helped: [0.02, 0.025], level: [0, 0]}
+        others: dict[str, list[float]] = {hard: [0.6, 0.8], just_helped: [0.02, 0.025], level: [0, 0]}
         earlier = _planted(rng, others | harmed, "2026-01-05")
         one_bad_week = (earlier["store"] == unlucky) & (earlier["date"] < "2026-01-12")
         earlier.loc[one_bad_week, "forecast"] *= 2.2

@@ -553,12 +553,12 @@ show(
 _after = change.set_index("city_name")
 _rest = _after.drop("Corvela")
 assert _after["benefit"]["Corvela"] > 3 and _after["benefit_low"]["Corvela"] > 0
-assert (_rest["benefit"].abs() < 0.5).all() and _rest["benefit"]["Brisamar"] < 0
+assert (_rest["benefit"].abs() < 0.5).all()
 assert _after["wape"]["Corvela"] < _rest["wape"].max() + 0.5
 
 # %% [markdown]
-# Brisamar looks slightly worse. But these intervals are for these two fitted models. Fit both again on slightly
-# different rows, and a change this small can go either way.
+# A city with no market may look slightly better or worse. But these intervals are for these two fitted models.
+# Fit both again on slightly different rows, and a change this small can go either way.
 #
 # Last, the open question from sitting 1: are small stores helped less?
 

@@ -36,7 +36,7 @@ def read(path):
     words, tags, parser = [], [], HTMLParser()
     parser.handle_data = words.append
     parser.handle_starttag = lambda tag, attributes: tags.append((tag, dict(attributes)))
-    parser.feed(re.sub(r"<style>.*</style>", "", path.read_text(encoding="utf-8"), flags=re.DOTALL))
+    parser.feed(re.sub(r"<style>.*?</style>", "", path.read_text(encoding="utf-8"), flags=re.DOTALL))
     return " ".join("".join(words).split()), tags
 
 

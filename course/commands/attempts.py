@@ -3,6 +3,7 @@
 import argparse
 from pathlib import Path
 
+from course.classroom.editing import editing, publish
 from course.lms.names import lesson_meant
 from course.record import markings, sheets
 from course.record.counting import latest
@@ -10,7 +11,6 @@ from course.record.facts import STRAY, Attempt, Pick, Result
 from course.record.ids import called, find, labelled
 from course.record.store import Record, seat_key
 from course.record.summary import news
-from course.record.upkeep import editing, publish
 from course.terminal import Refusal, printable
 
 

@@ -3,12 +3,12 @@
 import argparse
 from pathlib import Path
 
+from course.classroom.editing import editing, publish
 from course.lms.names import lesson_meant
 from course.notebooks.outcomes import FOR_A_PERSON
 from course.record import sheets
 from course.record.markings import FULL, PRO_RATA, ZERO
 from course.record.summary import news
-from course.record.upkeep import editing, publish
 
 BY_HAND = "by-hand"
 RULINGS = {

@@ -5,6 +5,7 @@ from collections import defaultdict
 from itertools import count
 from pathlib import Path
 
+from course.classroom.editing import editing
 from course.lms.columns import columns_for
 from course.lms.gradebook import Column, Gradebook, read_gradebook
 from course.lms.names import lesson_meant
@@ -14,7 +15,7 @@ from course.record.facts import Person
 from course.record.matching import ITS_ID, Match, Matcher
 from course.record.standing import GRADED, NEEDS_MARKING, Submission, standing
 from course.record.store import opened
-from course.record.upkeep import editing, is_current
+from course.record.upkeep import is_current
 from course.record.waiting import held_files
 from course.terminal import Refusal, printable
 from helpers.files.tables import plain

@@ -6,6 +6,7 @@ import sys
 from contextlib import ExitStack
 from pathlib import Path
 
+from course.classroom.editing import publish
 from course.classroom.folder import lock
 from course.classroom.migration import migrate
 from course.lms import archive
@@ -15,7 +16,7 @@ from course.record.batch import Batch, keep
 from course.record.intake import take_in
 from course.record.store import Record
 from course.record.summary import summary, write_files
-from course.record.upkeep import publish, up_to_date
+from course.record.upkeep import up_to_date
 from course.running import isolation
 from course.running.kernels import Conditions
 from course.running.options import add_limits, positive

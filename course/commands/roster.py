@@ -3,6 +3,7 @@
 import argparse
 from pathlib import Path
 
+from course.classroom.editing import editing, publish
 from course.lms.class_list import read_class_list
 from course.lms.names import lesson_meant
 from course.record import sheets
@@ -10,7 +11,6 @@ from course.record.ids import called
 from course.record.roster import enrol
 from course.record.store import Record
 from course.record.summary import news
-from course.record.upkeep import editing, publish
 from course.terminal import Refusal, printable
 
 

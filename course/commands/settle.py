@@ -3,12 +3,12 @@
 import argparse
 from pathlib import Path
 
+from course.classroom.editing import editing, publish
 from course.lms.sender import Claim
 from course.record.facts import Decision, short_digest
 from course.record.ids import GIVEN, called, find, labelled
 from course.record.store import Record
 from course.record.summary import news
-from course.record.upkeep import editing, publish
 from course.record.waiting import held_files
 from course.terminal import Refusal, printable
 

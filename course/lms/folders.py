@@ -11,10 +11,8 @@ from dateutil.parser import parse
 from course.lms.archive import Entry, Unreadable
 from course.lms.names import lesson_named
 from course.lms.sender import FOLDER, GOOGLE, Claim, Sender
-from course.notebooks.files import GLOSSARY
 
 TIMESTAMP, SECRET = "timestamp.txt", "submission_secret.txt"  # nbgrader's exchange adds these
-NOT_THEIRS = ([TIMESTAMP], [SECRET], [GLOSSARY])
 GOOGLE_FILE = re.compile(r"(?P<name>[^\d_]+?) - (?P<file>.+)")
 NO_PERSON = re.compile(
     r"(?:class(?:room)?|section|week|submissions?|submitted|assignments?|homework|downloads?|untitled|copy of)"
@@ -120,7 +118,7 @@ def _own_folder(
             entry.parts[-1] or folder,
             f"/{inner}" if below and inner in lessons else title,
             handed_in=times.get(inner, ""),
-            not_work="it came with the lesson, or from nbgrader" if below in NOT_THEIRS else "",
+            not_work="nbgrader's own file" if below in ([TIMESTAMP], [SECRET]) else "",
         )
     return sent
 

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import mean
 
+from course.marking.copying import copied
+from course.marking.overview import overview
 from course.notebooks.outcomes import NOT_STARTED, STOPPED
 from course.pages.feedback import line_for
 from course.pages.notebooks import Titles
@@ -129,6 +131,8 @@ def report_page(record: Record, everyone: list[Submission], titles: dict[str, Ti
         flagged=sorted(flagged, key=lambda submission: submission.status != NOT_GRADED),
         held=held_files(record),
         changes=list(record.changes.values())[::-1],
+        marking=overview(record),
+        copied=copied(record),
         teach=to_teach_again(lessons),
         lessons=lessons,
         titles=titles,

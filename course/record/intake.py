@@ -10,6 +10,7 @@ from course.lms.archive import Entry, Unreadable
 from course.lms.layouts import senders
 from course.lms.names import lesson_named
 from course.lms.sender import FOLDER, ONE_ASSIGNMENT, Claim, Sender
+from course.notebooks.files import GLOSSARY
 from course.notebooks.lesson import Lesson, recognise
 from course.notebooks.outcomes import Note
 from course.notebooks.reading import read_notebook
@@ -198,7 +199,11 @@ def _remarks(file: Handed, extras: list[Handed]) -> list[Note]:
         notes.append(Note("It is the lesson as it was handed out, with nothing added.", urgent=True))
     for other in file.other_lessons:
         notes.append(Note(f"It also has exercises of {other}, which were not graded from it.", urgent=True))
-    if names := [f'"{extra.sender.file}"' for extra in extras if not extra.sender.receipt]:
+    if names := [
+        f'"{extra.sender.file}"'
+        for extra in extras
+        if not extra.sender.receipt and extra.sender.file != GLOSSARY
+    ]:
         listed = ", ".join(names[:3]) + (f" and {len(names) - 3} more" if names[3:] else "")
         notes.append(Note(f"Only the notebook was used, not {listed}."))
     return notes

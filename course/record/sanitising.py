@@ -66,11 +66,16 @@ def _one_block(markup: str) -> str:
 
 def _cleaned(markup: str) -> str:
     def allowed(tag: str, attribute: str, value: str) -> str | None:
+        if attribute == "class":  # the markers' pages find the memo by this one
+            return "memo-review" if "memo-review" in value.split() else None
         if attribute == "src":  # a picture from the web would report who opened it
             return value if PICTURE.fullmatch(value) else None
         return None if attribute == "href" and not value.startswith(("https://", "http://")) else value
 
-    markup = nh3.clean(markup, attribute_filter=allowed, url_schemes={"https", "http", "data"})
+    attributes = nh3.ALLOWED_ATTRIBUTES | {"div": {"class"}}
+    markup = nh3.clean(
+        markup, attributes=attributes, attribute_filter=allowed, url_schemes={"https", "http", "data"}
+    )
     return _no_maths_commands(markup)
 
 

@@ -178,7 +178,12 @@ def test_grading_the_classrooms_own_copies_changes_nothing(school, classroom, tm
 
 
 def collected(work, time):
-    files = {f"{TINY}.ipynb": work, "timestamp.txt": time.encode(), "submission_secret.txt": b"abc"}
+    files = {
+        f"{TINY}.ipynb": work,
+        "timestamp.txt": time.encode(),
+        "submission_secret.txt": b"abc",
+        "glossary.md": b"# Glossary",
+    }
     return {f"ana/{TINY}/{name}": content for name, content in files.items()}
 
 
@@ -192,7 +197,7 @@ def test_the_exchanges_time_reaches_nbgrader(school, classroom, no_kernels):
             with nbgrader(classroom) as gradebook:
                 assert str(gradebook.find_submission(TINY, "ana").timestamp) == "2027-03-01 10:00:00.123456"
             assert (classroom / "submitted/ana" / TINY / "timestamp.txt").read_text().startswith("2027-03-01")
-    assert scores(classroom) == {"ana": "3"} and ".txt" not in grades(classroom)["ana"]["notes"]
+    assert scores(classroom) == {"ana": "3"} and "Only the notebook" not in grades(classroom)["ana"]["notes"]
     assert "Of 2 attempts" in grades(classroom)["ana"]["notes"]
 
 

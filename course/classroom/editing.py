@@ -1,0 +1,45 @@
+"""How a command changes a classroom's record: under the lock, and with the pages rewritten afterwards."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+from course.classroom.folder import lock
+from course.pages import write_pages
+from course.record import migration
+from course.record.store import Record, require
+from course.record.summary import write_grades
+from course.record.upkeep import FORMGRADER, Settled, settle, up_to_date
+from course.terminal import printable
+
+
+@contextmanager
+def editing(classroom: Path) -> Iterator[Record]:
+    """The record of a classroom that exists, up to date and locked."""
+    require(classroom)
+    with lock(classroom), up_to_date(classroom) as record:
+        yield record
+
+
+def publish(record: Record, cause: str = "", outside: str = FORMGRADER) -> Settled:
+    """Settle the marks, and write grades.csv and the pages."""
+    settled = settle(record, cause, outside)
+    write_pages(record, settled.everyone)
+    write_grades(record.classroom, settled.everyone)
+    return settled
+
+
+def refresh(classroom: Path, reason: str = "") -> list[str]:
+    """Publish the marks after the masters have been updated, and list those that moved. Hold the lock.
+
+    With a `reason`, the results stand as they are, however the tests have changed.
+    """
+    with up_to_date(classroom) as record:
+        if not record.attempts:
+            return []
+        for notebook, result in record.results.items():
+            if reason and result.tests not in ("", migration.STOCK):
+                record.results[notebook] = replace(result, tests="")
+        outside = f"{reason}, or {FORMGRADER}" if reason else FORMGRADER
+        return [printable(str(change)) for change in publish(record, reason, outside).changes]

@@ -4,6 +4,7 @@ import os
 import socket
 import subprocess
 import sys
+import tempfile
 import time
 
 import nbformat
@@ -144,15 +145,21 @@ def test_what_students_type_earns_full_marks(school):
 
 
 @pytest.mark.extended
-@pytest.mark.parametrize("case", TYPED)
-def test_so_it_does_in_ipykernel(school, case, tmp_path):
-    """The other half of the comparison: each case is one that a real kernel passes."""
-    cells = [cell for cell in TYPED[case](school).cells if cell["cell_type"] == "code"]
-    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(cell["source"]) for cell in cells])
-    client = NotebookClient(notebook, allow_errors=True, shutdown_kernel="immediate")
-    client.execute(cwd=tmp_path, env=os.environ | {"IPYTHONDIR": str(tmp_path)})
-    tests = [cell for cell in notebook.cells if cell.source.startswith('check("91.')]
-    assert [output.output_type for cell in tests for output in cell.outputs] == ["display_data"] * 2
+def test_so_it_does_in_ipykernel(school, tmp_path):
+    """The other half of the comparison. One kernel serves, emptied and moved to a new folder for each case."""
+    cells, tests = [], {}
+    for case, make in TYPED.items():
+        fresh = f"%reset -f\n%cd {tempfile.mkdtemp(dir=tmp_path)}"
+        sources = [cell["source"] for cell in make(school).cells if cell["cell_type"] == "code"]
+        cells += (own := list(map(nbformat.v4.new_code_cell, [fresh, *sources])))
+        tests[case] = [cell for cell in own if cell.source.startswith('check("91.')]
+    notebook = nbformat.v4.new_notebook()
+    notebook.cells = cells
+    NotebookClient(notebook, allow_errors=True).execute(env=os.environ | {"IPYTHONDIR": str(tmp_path)})
+    shown = {
+        case: [output.output_type for cell in own for output in cell.outputs] for case, own in tests.items()
+    }
+    assert shown == dict.fromkeys(TYPED, ["display_data"] * 2)
 
 
 def test_time_for_which_the_grader_slept_is_not_the_students(school, monkeypatch):

@@ -163,8 +163,11 @@ def test_its_classroom_keeps_every_mark_through_an_upgrade_and_an_update(
     untouched = shutil.copytree(classroom, tmp_path / "untouched")
 
     def marks(folder=classroom):
-        found = [(entry.student, mark) for entry in submissions(folder) for mark in entry.marks]
-        return {(student, mark.exercise): (mark.score, mark.comment) for student, mark in found}
+        return {
+            (entry.student, mark.exercise): (mark.score, entry.comments.get(mark.exercise, ""))
+            for entry in submissions(folder)
+            for mark in entry.marks
+        }
 
     before = {(student, f"1.{part}"): (2, "") for student in ("ana", "ben") for part in "1234"}
     before["ben", "1.2"] = 0.5, "Nearly."

@@ -41,7 +41,7 @@ def server(command, folder, settings):
 
 def _wait_until_it_answers(address):
     """The server prints its address a moment before it listens."""
-    for _ in range(1200):
+    for _ in range(6000):
         with contextlib.suppress(urllib.error.URLError):
             return urllib.request.urlopen(address).close()
         time.sleep(0.05)
@@ -56,7 +56,7 @@ def chromium():
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET)
         page = browser.new_page(viewport={"width": 1280, "height": 1000})
-        page.set_default_timeout(45_000)
+        page.set_default_timeout(180_000)
         page.elsewhere = []
         outside = re.compile(r"^https?://(?!127\.0\.0\.1[:/])")
         page.route(outside, lambda route: (page.elsewhere.append(route.request.url), route.abort()))

@@ -78,10 +78,11 @@ class _Repair:
         else:
             self.outdated = any(cell.given and not cell.name for cell in rebuilt)
         self.learners = [cell for cell in self.cells if not cell.given and cell.cell_type == "code"]
-        # Of the copies of a cell, the one with its id stands for it, or else the first.
+        # Of the copies of a cell, the one with its id stands for it. Answers keep their order, so the first does.
         self.found: dict[str, Cell] = {}
         for cell in self.cells:
-            if cell.name and (cell.name not in self.found or self._stored(cell).get("id") == cell.name):
+            has_id = cell.kind not in WORK and self._stored(cell).get("id") == cell.name
+            if cell.name and (has_id or cell.name not in self.found):
                 self.found[cell.name] = cell
         if new := [
             exercise_of(cell.name) for cell in rebuilt if not cell.printed and cell.name in lesson.work

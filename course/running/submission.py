@@ -60,7 +60,7 @@ def job_for(cells: list[Cell], lesson: Lesson) -> Job:
     unprinted = tuple(cell.name for cell in cells if cell.kind == "test" and not cell.printed)
     setup = lesson.cells["setup"].source
     modules: tuple[str, ...] = (f"helpers.exercises.lesson_{lesson.stem[:2]}",)
-    if "explain" in names(setup).imports:
+    if any("explain" in names(cell.source).imports for cell in cells if cell.cell_type == "code"):
         modules += (COMPILED,)
     return Job(setup, modules, {at: cells[at] for at in code}, needed, lesson.tested, unprinted)
 

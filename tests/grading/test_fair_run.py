@@ -177,6 +177,14 @@ def test_time_for_which_the_grader_slept_is_not_the_students(school, monkeypatch
     assert failures(runs["slow"]) == [] and not runs["slow"].stopped
 
 
+@pytest.mark.extended
+def test_explains_loops_are_compiled_before_a_students_time_begins(school):
+    ready = f"import sys\nloops = vars(sys.modules[{submission.COMPILED!r}]).values()\n"
+    ready += "compiled = [bool(loop.signatures) for loop in loops if hasattr(loop, 'signatures')]"
+    work = using("return 2 * x * any(compiled)", ready, "from helpers import explain")(school)
+    assert failures(graded(school, {"explains": work})["explains"]) == []
+
+
 @needs_isolation
 def test_a_pair_of_sockets_cannot_reach_outside(tmp_path):
     program = (

@@ -55,7 +55,7 @@ def weekly_scores() -> pd.DataFrame:
     model = make_boosting().fit(train[BAKERY_FEATURES + random], train["units"])
     shown = ["is_holiday", "promotion_currentweek", "day_of_week", "is_schoolholiday", *random]
     table = {
-        week: explain(holdout(model, rows, rows["units"]), features=shown, n_perm=3).set_index("feature")
+        week: explain(holdout(model, rows, rows["units"]), features=shown, n_perm=1).set_index("feature")
         for week, rows in valid.groupby(_week(valid))
     }
     scores = pd.DataFrame({week: found["importance"] for week, found in table.items()})

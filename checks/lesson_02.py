@@ -183,7 +183,7 @@ def reliance(answer: Answer, rng: np.random.Generator) -> str:
             "If all your signs were reversed, correct the scorer instead.",
         ),
         otherwise="Label `importances_mean` with `features` in the order of the columns, and only then sort.",
-        tolerance=0.6,
+        tolerance=1.2,  # the answer's shuffles are its own, and there may be few of them
     )
     if not pd.Series(got.squeeze() if isinstance(got, pd.DataFrame) else got).is_monotonic_decreasing:
         raise Wrong("order", "The scores are right. Now sort them, so that the largest comes first.")

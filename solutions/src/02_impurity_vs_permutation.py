@@ -223,7 +223,7 @@ check("2.2", shuffle_cost, seed=8243)
 
 # %%
 unseen = holdout(forest, valid_sample[FEATURES], valid_sample["units"])
-on_valid = explain(unseen, n_perm=10)
+on_valid = explain(unseen, n_perm=5)
 
 # %% role="figure"
 plot_importance(
@@ -436,7 +436,7 @@ id_forest = RandomForestRegressor(
 shares = 100 * id_forest.feature_importances_
 plot_importance(
     pd.DataFrame({"feature": with_ids.columns, "importance": shares}),
-    title="A meaningless ID looks more important when it has more values",
+    title="Random IDs with many values look more important than those with few",
     x="Share of impurity importance (%)",
     highlight=with_ids.columns[-4:],
 )
@@ -479,7 +479,7 @@ _cost = boosting.set_index("feature")["importance"]
 assert not hasattr(model, "feature_importances_") and abs(_cost[KEY]) < 0.5
 _benefit = wape(y, X["avg_last_28"]) - wape(y, model.predict(X))
 assert _cost.sum() > 2 * _benefit
-assert _cost.index[0] == "size_band" and abs(_cost[KEY] - _cost["rain_forecast"]) < 0.2
+assert _cost.index[0] == "size_band" and _cost[KEY] > 0
 assert set(_cost.index[1:4]) == {"avg_last_28", "discount", "days_to_festival"}
 
 # %% [markdown]

@@ -207,13 +207,13 @@ assert not verdict["passes"][KEY], verdict
 assert verdict["mean"]["rain_forecast"] < 0.2 and abs(verdict["mean"]["city"]) < 0.2
 
 # %% [markdown]
-# `day_of_week` passes clearly, and the key fails. The other two are close to the threshold, so we repeated
-# the whole check with other seeds.
-# `rain_forecast` usually passes. `city` passes with some seeds and fails with others. We call such
-# results **borderline**.
+# `day_of_week` passes clearly. The key behaves like the random keys, and fails. The other two are close to the
+# threshold, so we repeated the whole check with other seeds. `rain_forecast` usually passes. `city` usually fails,
+# but not always. We call such results **borderline**. In the simulator, rain really does change sales,
+# so even a real cause can be close to the noise.
 #
-# In lesson 02's chart, the key looked as important as the rain forecast. One score could not separate them. In the
-# simulator, rain really does change sales, so even a real cause can be close to the noise.
+# Tomás's own model has no controls, and it does rely a little on the key, as lesson 02 showed. Lesson 04 tests
+# whether that does it any good.
 #
 # ### Quick check 3.a
 #
@@ -497,8 +497,8 @@ price, we would fit a model without it, and work out what the extra error costs.
 # ## What Tomás tells the team
 #
 # > *"I added six meaningless columns, to see what luck can score. The model clearly relies on the day of the week.
-# > It probably relies a little on the rain forecast. The result for the city is unclear, and the stock number did not
-# > pass. Please do not judge the festival column by a month with no festival."*
+# > It probably relies a little on the rain forecast. I found no clear reliance on the city, and the stock number behaves
+# > like a meaningless one. Please do not judge the festival column by a month with no festival."*
 #
 # ## At work
 #

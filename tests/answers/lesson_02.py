@@ -96,5 +96,11 @@ wrong("2.5", "impurity")(READING | {"other_id_points": 3.2})
 wrong("2.5", "useful-id")(READING | {"random_id": "id_a"})
 wrong("2.5", "random-id")(READING | {"other_id_points": 0})
 
+equivalent(
+    "2.3",
+    "random_state=0 -> random_state=1",
+    "del, X, y, scoring=scorer, random_state=0) -> del, X, y, scoring=scorer)",
+    because="the task names no seed, and any shuffles will do",
+)
 equivalent("2.4", "group - group.mean() -> group.mean() - group", because="the distance is squared")
 equivalent("2.4", "abs of the result", because="neither an impurity nor a gain is ever negative")

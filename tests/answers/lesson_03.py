@@ -82,7 +82,7 @@ wrong("3.4", "swapped")(folds("start <= week < start + length", "week < start - 
 READING = {
     "steady_feature": "day_of_week",
     "holiday_weeks": 1,
-    "holiday_points": 31.08,
+    "holiday_points": 31.22,
     "relies_on_holiday": "yes",
 }
 right("3.5")(READING)

@@ -1,0 +1,75 @@
+"""Lesson 04's conclusions, in other worlds and other bakery weeks."""
+
+import functools
+
+import pandas as pd
+import pytest
+from sklearn.linear_model import LinearRegression
+
+from helpers import BAKERY_FEATURES, FEATURES, explain, holdout, make_boosting, wape
+from helpers.simulator.mechanisms import EMPTY_SHELF
+from tests.verdicts.trials import SEEDS, WINDOWS, bakery_window, world
+
+pytestmark = pytest.mark.extended
+KEY, LAGS = "store_article_key", ("lag_7", "lag_14")
+RECENT = ("avg_last_28", *LAGS)
+
+
+@functools.cache
+def forecast_without(seed, *dropped):
+    train, valid, *_ = world(seed)
+    kept = [name for name in FEATURES if name not in dropped]
+    return make_boosting().fit(train[kept], train["units"]).predict(valid[kept])
+
+
+def cost(seed, *dropped):
+    valid = world(seed)[1]
+    return wape(valid["units"], forecast_without(seed, *dropped)) - wape(valid["units"], valid["forecast"])
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_the_lags_cost_more_together_than_apart_and_far_less_after_a_refit(seed):
+    _, valid, _, model = world(seed)
+    table = explain(holdout(model, valid, valid["units"]), features=[*LAGS, LAGS], n_perm=2)
+    pair, *singles = table["importance"]
+    assert pair > 1.5 * sum(singles)
+    assert 0.5 < cost(seed, *LAGS) < pair / 3
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_the_model_is_better_without_the_key(seed):
+    assert cost(seed, KEY) < 0
+
+
+@pytest.mark.parametrize("seed", SEEDS[:4])
+def test_size_and_recent_sales_can_each_replace_the_other(seed):
+    assert abs(cost(seed, "size_band")) < 0.6
+    assert cost(seed, "size_band", *RECENT) > 3 * (cost(seed, "size_band") + cost(seed, *RECENT))
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_about_half_of_the_lags_gain_is_empty_shelves_and_against_demand_none_is_clear(seed):
+    valid = world(seed)[1].assign(without=forecast_without(seed, *LAGS))
+    weekday, usual = (valid.groupby(by)["units"].transform("median") for by in ([KEY, "day_of_week"], KEY))
+    empty = weekday < usual / 4
+    saved = (valid["without"] - valid["units"]).abs() - (valid["forecast"] - valid["units"]).abs()
+    assert 0.33 < saved[empty].sum() / saved.sum() < 0.67
+
+    valid["wanted"] = valid["units"].mask(empty, valid["true_mean"] / EMPTY_SHELF)
+    level = valid[~empty].groupby(KEY)["true_mean"].median()
+    assert 0.8 < (valid["wanted"] / valid[KEY].map(level))[empty].median() < 1.2  # they are the empty shelves
+    weeks = pd.Series(
+        [wape(w["wanted"], w["without"]) - wape(w["wanted"], w["forecast"]) for _, w in valid.groupby("week")]
+    )
+    assert abs(weeks.mean()) < 0.5 and weeks.mean() - 2.26 * weeks.sem() < 0
+
+
+def test_the_bakerys_lags_cost_more_to_remove_together_in_every_window():
+    def error(train, valid, *dropped):
+        kept = [name for name in BAKERY_FEATURES if name not in dropped]
+        return wape(valid["units"], LinearRegression().fit(train[kept], train["units"]).predict(valid[kept]))
+
+    for number in WINDOWS:
+        weeks = bakery_window(number)[:2]
+        full = error(*weeks)
+        assert error(*weeks, *LAGS) - full > sum(error(*weeks, lag) - full for lag in LAGS), number

@@ -8,7 +8,7 @@ from pathlib import Path
 from course.commands.marks import MEAN, MINE
 from course.lms.names import lesson_meant
 from course.marking.dealing import deal
-from course.marking.ledger import Ledger
+from course.marking.ledger import Ledger, Team
 from course.notebooks.files import write
 from course.pages.sheet import sheet_page
 from course.record import sheets
@@ -22,7 +22,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("lesson", metavar="LESSON", help="such as 10")
     add("markers", nargs="*", metavar="NAME", help="everyone who marks it (default: as last time)")
-    add("--shared", type=int, default=4, metavar="N", help="memos that go to everyone (default: %(default)s)")
+    add(
+        "--shared",
+        type=int,
+        metavar="N",
+        help=f"memos for everyone (default: as last time, or {Team.shared})",
+    )
     add("--classroom", type=Path, default=Path("classroom"), metavar="DIR", help="default: classroom")
 
 
@@ -30,8 +35,11 @@ def run(arguments: argparse.Namespace) -> int:
     with editing(arguments.classroom) as record:
         lesson, ledger = lesson_meant(arguments.lesson, sheets.lessons(record.db)), Ledger(record)
         record.begin()
-        team = _team(arguments.markers, ledger, lesson)
-        dealt = deal(ledger, lesson, team, arguments.shared)
+        last = ledger.teams.get(lesson, Team())
+        team = _names(arguments.markers or last.markers, ledger)
+        shared = last.shared if arguments.shared is None else arguments.shared
+        ledger.teams[lesson] = Team(team, shared)
+        dealt = deal(ledger, lesson, team, shared)
         pages = {marker: sheet_page(ledger, lesson, marker, dealt.papers) for marker in team}
         publish(record)
     if not dealt.papers:
@@ -55,17 +63,15 @@ def run(arguments: argparse.Namespace) -> int:
     return 0
 
 
-def _team(typed: list[str], ledger: Ledger, lesson: str) -> list[str]:
+def _names(typed: list[str], ledger: Ledger) -> list[str]:
     """A marker's name keeps its first spelling, so that "ana" doesn't become a second Ana."""
     known = {name.casefold(): name for question in ledger.questions.values() for name in question.markers}
     names = [unicodedata.normalize("NFC", name.strip()) for words in typed for name in words.split(",")]
-    names = [name for name in names if name] or ledger.teams.get(lesson, [])
-    if not names:
-        raise Refusal(f"Say who marks it, as in `course sheets {lesson[:2]} Ana Bo`.")
+    if not (names := [name for name in names if name]):
+        raise Refusal("Say who marks it, as in `course sheets 10 Ana Bo`.")
     for name in names:
         if not NAME.fullmatch(name) or name.casefold() in (MEAN, MINE):
             raise Refusal(f"{name!r} can't be a marker's name. Use letters, digits, spaces and hyphens.")
     if len({name.casefold() for name in names}) < len(names):
         raise Refusal("Two markers have one name. Add an initial to tell them apart.")
-    ledger.teams[lesson] = team = [known.get(name.casefold(), name) for name in names]
-    return team
+    return [known.get(name.casefold(), name) for name in names]

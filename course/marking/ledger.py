@@ -8,6 +8,12 @@ from course.record.store import Record, Table, seat_key
 
 
 @dataclass
+class Team:
+    markers: list[str] = field(default_factory=list)
+    shared: int = 4  # memos that go to all of them
+
+
+@dataclass
 class Question:
     """One mark that a person is asked for. Its label is random, so a page says nothing of whose it is."""
 
@@ -53,7 +59,7 @@ class Ledger:
         self.questions = Table(record, "question", Question)  # by label
         self.verdicts = Table(record, "verdict", Verdict)  # by key
         self.entries = Table(record, "entry", Entry)  # by label
-        self.teams: Table[list[str]] = Table(record, "team", list[str])  # by lesson
+        self.teams = Table(record, "team", Team)  # by lesson
 
     def latest(self) -> dict[str, dict[str, Verdict]]:
         """Each marker's last word, by label and then by marker, whatever order their files came in."""

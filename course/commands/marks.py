@@ -4,12 +4,13 @@ import argparse
 from pathlib import Path
 from statistics import mean
 
+from course.classroom.editing import editing, publish
 from course.marking.cases import Case, cases, decide, take_in
 from course.marking.ledger import Ledger
 from course.marking.overview import overview
 from course.marking.returns import Return, read_return
 from course.record.summary import listed, news
-from course.record.upkeep import editing, publish, settle
+from course.record.upkeep import settle
 from course.terminal import Refusal, printable
 
 MEAN, MINE = "mean", "mine"
@@ -54,8 +55,7 @@ def run(arguments: argparse.Namespace) -> int:
             lines.append(f"{_use(ledger, arguments.use, arguments.memo)} settled.")
             cause = f"you chose --use {arguments.use}"
         changes += publish(record, cause, outside=cause).changes
-        # A first mark is no news.
-        lines += ["", *news(record, [change for change in changes if not change.old.endswith("so far")])]
+        lines += ["", *news(record, changes)]
         found = overview(record)
     for advice, held in found.held.items():
         lines += listed(advice, held)

@@ -5,6 +5,7 @@ import re
 import unicodedata
 from pathlib import Path
 
+from course.classroom.editing import editing, publish
 from course.commands.marks import MEAN, MINE
 from course.lms.names import lesson_meant
 from course.marking.dealing import deal
@@ -12,7 +13,6 @@ from course.marking.ledger import Ledger, Team
 from course.notebooks.files import write
 from course.pages.sheet import sheet_page
 from course.record import sheets
-from course.record.upkeep import editing, publish
 from course.terminal import Refusal
 
 NAME = re.compile(r"\w[\w .'-]{0,39}")

@@ -26,6 +26,7 @@ def hider(people: Iterable[Person], student_id: str, ordinary: set[str]) -> Call
     exactly = re.compile(rf"(?i)(?<![a-z\d])(?:{'|'.join(whole) or '(?!)'})(?![a-z\d])")
 
     def part(word: re.Match[str]) -> str:
-        return HIDDEN if "@" in word[0] or parts.intersection(words(word[0])) else word[0]
+        is_particle = word[0].islower() and len(word[0]) <= 3  # such as "de", in a memo in Spanish
+        return HIDDEN if "@" in word[0] or parts & {*words(word[0])} and not is_particle else word[0]
 
     return lambda text: _WORD.sub(part, exactly.sub(HIDDEN, _AUTHOR.sub(f'author="{HIDDEN}"', text)))

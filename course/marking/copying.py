@@ -21,7 +21,7 @@ _UNSPACED = (
 )
 # Figures, and the quoted facts that stand for them, are passed over: a copier changes those first.
 _WORD = re.compile(rf"\{{ *\w+ *\}}|([{_UNSPACED}]|(?:[^\W\d_{_UNSPACED}]|[\u0300-\u036f\u0900-\u0dff])+)")
-_STRING = re.compile(r"""(?s)#[^\n]*|("{3}|'{3})(.*?)\1|(["'])((?:\\.|[^\n])*?)\3""")
+_STRING = re.compile(r"""(?s)#[^\n]*|("{3}|'{3})(.*?)\1|(["'])((?:\\.|[^\\\n])*?)\3""")
 
 Run = tuple[str, ...]
 

@@ -1,6 +1,5 @@
 """Share out what awaits a person. Dealing again adds the new work, and leaves the rest with its markers."""
 
-import math
 import random
 import secrets
 from collections import Counter, defaultdict
@@ -42,23 +41,27 @@ def deal(ledger: Ledger, lesson: str, team: list[str], shared: int) -> Deal:
     before = [set(paper.markers) for paper in papers]
     known = {marker for markers in before for marker in markers}
     # A memo that nobody has yet comes first, and a blank one last: all would agree on it.
-    free = [paper for paper in papers if not paper.shared and not paper.done]
+    memos = [paper for paper in papers if any(mark.manual for mark in paper.marks.values())]
+    free = [paper for paper in memos if not paper.shared and not paper.done]
     free.sort(key=lambda paper: (not reviews(paper.cells), bool(paper.markers), random.random()))
     for paper in free[: max(0, shared - sum(paper.shared for paper in papers)) * (len(team) > 1)]:
         paper.shared = True
 
     own = sorted((paper for paper in papers if not paper.shared), key=lambda paper: not paper.done)
-    most = math.ceil(len(own) / len(team)) if set(team) - known else len(own)
+    theirs = sum(not paper.done or bool(set(paper.markers) & set(team)) for paper in own)
+    most = (
+        theirs // len(team) if set(team) - known else theirs
+    )  # only a new marker takes work from the others
     load = Counter(dict.fromkeys(team, 0))
     for paper in own:
         if not paper.done:
             paper.markers = [marker for marker in paper.markers if marker in team and load[marker] < most]
         load.update(paper.markers)
-    for paper in papers:
+    for had, paper in zip(before, papers, strict=True):
         if paper.shared:
             paper.markers = list(team)
         elif not paper.markers:
-            paper.markers = [min(team, key=load.__getitem__)]
+            paper.markers = [min(team, key=lambda marker: (load[marker], marker not in had))]
             load.update(paper.markers)
         for label, question in paper.questions.items():
             question.markers, question.shared = paper.markers, paper.shared

@@ -5,6 +5,8 @@ const byId = (id) => document.getElementById(id);
 const all = (selector, within = document) => [...within.querySelectorAll(selector)];
 const papers = all("article");
 const prefix = `${about.kind}/${about.lesson}/${about.marker}/`;
+// The whole lesson's, so that a mark is still saved after its memo has left this page.
+const labels = document.body.dataset.labels.split(" ");
 const marks = {};
 let at = 0;
 let savedUpTo = 0;
@@ -38,8 +40,8 @@ const newest = () => Math.max(0, ...Object.values(marks).map((mark) => mark.time
 const isDone = (part) => all("fieldset", part).every((criterion) => criterion.querySelector(":checked"));
 
 function fillIn() {
+  for (const label of labels) take(label, about.marks[label]);
   for (const form of all("form")) {
-    take(form.dataset.label, about.marks[form.dataset.label]);
     const mark = marks[form.dataset.label];
     for (const radio of all("input", form)) radio.checked = mark?.levels[radio.name] === Number(radio.value);
     form.querySelector("textarea").value = mark?.comment ?? "";
@@ -110,7 +112,7 @@ byId("load").onchange = async ({ target }) => {
     const file = JSON.parse(await target.files[0].text());
     if (["kind", "lesson", "marker"].some((name) => file[name] !== about[name])) throw new Error();
     if (canKeep) warn("");
-    for (const form of all("form")) take(form.dataset.label, file.marks[form.dataset.label]);
+    for (const label of labels) take(label, file.marks[label]);
     fillIn();
   } catch {
     warn(`That is not a file of ${about.marker}'s marks for this lesson. Nothing was changed.`);

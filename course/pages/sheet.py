@@ -49,6 +49,7 @@ def sheet_page(ledger: Ledger, lesson: str, marker: str, papers: list[Paper]) ->
         titles=titles(record.classroom, lesson),
         papers=shown,
         about={"kind": KIND, "lesson": lesson, "marker": marker, "marks": imported},
+        labels=[label for label, question in ledger.questions.items() if question.lesson == lesson],
         script=Markup(script),
         script_digest=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )

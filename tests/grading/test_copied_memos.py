@@ -2,7 +2,7 @@
 
 import re
 
-from course.marking.copying import _runs, alike
+from course.marking.copying import _runs, _typed, alike
 from helpers.setting import ROOT
 from tests.grading.classes import MEMO, grades, page_of
 from tests.grading.markers import hand_in, made_up, report
@@ -42,6 +42,11 @@ def test_short_answers_blank_memos_and_the_forms_own_words_are_not_copies():
     prose = {"a": short, "b": short, "c": "", "d": "", "e": form, "f": form}
     prose |= {"g": f"{form} {made_up(1, 50)}", "h": f"{form} {made_up(2, 50)}"}
     assert owners(prose, form) == []
+
+
+def test_prose_is_found_in_a_cell_that_is_not_valid_python():
+    source = 'Memo(a="""We order\nfrom the rule."""  # it\'s not a note\nb=\'open ' + "\\" * 201
+    assert _typed({"m": {"cell_type": "code", "source": source}}, "m") == "We order from the rule."
 
 
 def test_the_courses_own_memos_are_not_taken_for_copies_of_each_other():

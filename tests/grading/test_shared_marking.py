@@ -54,7 +54,10 @@ def test_each_memo_goes_to_one_marker_and_a_few_to_all_and_later_work_moves_none
 
 def test_a_mark_and_its_reasons_reach_the_student_and_a_second_import_changes_nothing(classroom, one):
     file = saved(classroom, "Ana", {one: "210"}, comment="Name <b>who</b> pays.")
-    assert "from Ana: 1 new." in course(classroom, "marks", file)
+    assert course(classroom, "marks", file).split("\n\n") == [
+        "Ana-1.json, from Ana: 1 new.",
+        "92_memo: Ana 1 of 1, Bo 0 of 1.\n",
+    ]
     assert memo_marks(classroom) == {"jo": "3"} and grades(classroom, MEMO)["jo"]["status"] == "graded"
     page = page_of(classroom, "jo")
     assert "Reasoning 2 of 2. Who pays 1 of 2. Clarity 0 of 2.\nName <b>who</b> pays." in page
@@ -198,6 +201,9 @@ def test_hiding_a_name_leaves_ordinary_words_and_figures():
     hide = hider([will, Person([], "王芳", "wf")], "s-77", {"will", "the"})
     assert hide("It will miss by 21. Will O'Neil, S-77") == "It will miss by 21. [hidden], [hidden]"
     assert hide("O’Neil's plan, 我是王芳。") == "[hidden]'s plan, 我是[hidden]。"
+    assert (
+        hider([Person([], "Ana de Sá", "7")], "", set())("Sá: el plan de hoy") == "[hidden]: el plan de hoy"
+    )
     assert hide('Memo(author="Billy", title="A")') == 'Memo(author="[hidden]", title="A")'
 
 

@@ -1,5 +1,7 @@
 """Lesson 10's memos, from the download to the report, with the marker's page in Chromium."""
 
+import shutil
+
 import pytest
 
 from course.commands.classroom import make_classroom
@@ -16,7 +18,7 @@ LAPTOP, PHONE = {"width": 1366, "height": 768}, {"width": 360, "height": 740}
 
 
 @pytest.fixture(scope="module")
-def classroom(tmp_path_factory):
+def graded(tmp_path_factory):
     folder, lesson = tmp_path_factory.mktemp("marking"), LESSONS / f"{LESSON}.ipynb"
     make_classroom(folder / "classroom", [SOLUTIONS / lesson.name])
     signed = worked(lesson).replace("manual-m", 'author=""', 'author="Zofia W."')
@@ -30,8 +32,12 @@ def classroom(tmp_path_factory):
     files = {"zofia/a.ipynb": signed, "blank/a.ipynb": lesson.read_bytes()}
     files["forger/a.ipynb"] = worked(lesson).after("setup", code(forging))
     grade(folder_of(folder / "class", files), folder / "classroom")
-    course(folder / "classroom", "sheets", 10, "Ana", "Bo")
     return folder / "classroom"
+
+
+@pytest.fixture
+def classroom(graded, tmp_path):
+    return shutil.copytree(graded, tmp_path / "classroom")
 
 
 def click(page, *levels):
@@ -51,6 +57,7 @@ def fits(page):
 
 
 def test_a_marker_works_over_two_sittings_and_two_devices(classroom, tmp_path):
+    course(classroom, "sheets", 10, "Ana", "Bo")
     address, faults = sheet(classroom, "Ana", LESSON).as_uri(), []
     with chromium() as first:
         laptop = first.context.browser.new_context(viewport=LAPTOP)
@@ -106,12 +113,26 @@ def test_a_marker_works_over_two_sittings_and_two_devices(classroom, tmp_path):
 
 
 def test_a_browser_that_keeps_nothing_says_so_and_still_saves(classroom, tmp_path):
+    course(classroom, "sheets", 10, "Bo")
     with chromium() as page:
         page.add_init_script("Storage.prototype.setItem = () => { throw new Error('full'); }")
         page.goto(sheet(classroom, "Bo", LESSON).as_uri())
         click(page, 1, 1, 1)
         assert "won't keep your work" in page.locator("#warning").inner_text()
         assert '"Clarity": 1' in save(page, tmp_path).read_text(encoding="utf-8")
+
+
+def test_work_on_a_memo_that_has_since_left_the_page_is_still_saved(classroom, tmp_path):
+    course(classroom, "sheets", 10, "Cy", "--shared", 0)
+    with chromium() as page:
+        page.goto(sheet(classroom, "Cy", LESSON).as_uri())
+        for _ in range(2):
+            click(page, 1, 1, 1)
+            page.get_by_role("button", name="Next").click()
+        course(classroom, "sheets", 10, "Cy", "Di", "Ed")
+        page.reload()
+        assert page.locator("article").count() == 1
+        assert "2 new" in course(classroom, "marks", save(page, tmp_path))
 
 
 def test_the_public_solution_is_recognised_and_the_report_fits_a_phone(classroom):

@@ -139,7 +139,7 @@ def test_threads_and_small_batches_change_nothing(model, monkeypatch):
     for module, name, size in [
         (what_if, "MOST_HELD", 4000),
         (importance, "MOST_HELD", 7000),
-        (what_if, "CELLS_AT_ONCE", 6100),
+        (what_if, "AT_ONCE", 500),
         (reading, "CELLS_AT_ONCE", 900),
         (tree_shap, "CELLS_AT_ONCE", 600),
         (tree_shap, "ROWS_AT_ONCE", 70),

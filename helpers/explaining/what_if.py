@@ -37,19 +37,19 @@ def what_if(estimator: Any, label: Hashable, rows: pd.DataFrame, copies: int, ad
         return predict_run
 
     # There is no knowing whether an estimator can be called from two threads.
-    route, each, threads = ask_the_model, map, 1
+    route, each, threads, at_once = ask_the_model, map, 1, min(AT_ONCE, CELLS_AT_ONCE // rows.shape[1])
     if len(rows) * copies >= WORTH_READING:
         with suppress(Unreadable):
             trees = read_trees(estimator, label, rows)
             from helpers.trees.predicting import fast_route  # loads numba
 
-            route, each, threads = fast_route(trees, rows), on_threads, thread_count()
+            route, each, threads, at_once = fast_route(trees, rows), on_threads, thread_count(), 4 * AT_ONCE
 
     def predict(values: pd.DataFrame, picks: np.ndarray) -> Iterator[np.ndarray]:
         predict_run = route(values)
         for batch in slices(len(picks), MOST_HELD // len(rows)):
             forecasts = np.empty(picks[batch].shape)
-            runs = slices(len(rows), min(AT_ONCE, CELLS_AT_ONCE // rows.shape[1]) // len(forecasts), threads)
+            runs = slices(len(rows), at_once // len(forecasts), threads)
             parts = [picks[batch, run].astype(np.int64, order="C") for run in runs]
             for run, found in zip(runs, each(predict_run, runs, parts), strict=True):
                 forecasts[:, run] = found

@@ -42,7 +42,7 @@ def compiled(loop: Callable) -> Callable:
         return numba.njit(types, **OPTIONS)(loop)
 
 
-@numba.njit(no_cpython_wrapper=True, **OPTIONS)
+@numba.njit(no_cpython_wrapper=True, _nrt=False, **OPTIONS)  # counting references would double the time
 def goes_left(node: Any, members: Flags, x: float) -> bool:
     if node.codes > 0 and x == x:
         return 0 <= x < node.codes and members[node.first + int(x)]
@@ -50,25 +50,35 @@ def goes_left(node: Any, members: Flags, x: float) -> bool:
 
 
 @compiled
-def add_leaves(nodes: Nodes, members: Flags, matrix: Floats2, totals: Floats) -> None:
-    """Add a deep tree's predictions. Many rows go down a level in turn, so that none waits for memory."""
-    at, rows = np.empty(256, np.int64), np.empty(256, np.int64)
-    for start in range(0, len(matrix), 256):
-        going = min(256, len(matrix) - start)
-        for i in range(going):
-            at[i], rows[i] = 0, start + i
-        while going:
-            going, before = 0, going
-            for i in range(before):
-                node, row = nodes[np.uint64(at[i])], np.uint64(rows[i])
-                is_split = node.left >= 0
-                x = matrix[row, np.uint64(node.column * is_split)]
-                totals[row] += node.value * (not is_split)
-                at[going], rows[going] = (
-                    node.right + (node.left - node.right) * goes_left(node, members, x),
-                    row,
-                )
-                going += is_split
+def walk(
+    nodes: Nodes, members: Flags, rows: Floats2, place: Ints, new: Floats2, picks: Ints2, totals: Floats2
+) -> None:
+    """Add a deep tree's predictions. A row's copies go down together, until a replaced column parts them.
+
+    A replaced column has its `place` in `new`, and the others -1. The copies at node n are `order[low:high]`.
+    """
+    order, waiting = np.empty(len(picks), np.int64), np.empty((len(picks), 3), np.int64)
+    for i in range(len(picks)):
+        order[i] = i
+    for row in range(len(rows)):
+        n, low, high, height = 0, 0, len(picks), 0
+        while height >= 0:
+            node = nodes[np.uint64(n)]
+            if node.left < 0:
+                for i in range(low, high):
+                    totals[order[i], row] += node.value
+                height -= 1
+                n, low, high = waiting[height, 0], waiting[height, 1], waiting[height, 2]
+            elif place[np.uint64(node.column)] < 0:
+                n = node.left if goes_left(node, members, rows[row, np.uint64(node.column)]) else node.right
+            else:
+                middle = low
+                for i in range(low, high):
+                    if goes_left(node, members, new[picks[order[i], row], place[node.column]]):
+                        order[i], order[middle], middle = order[middle], order[i], middle + 1
+                waiting[height, 0], waiting[height, 1], waiting[height, 2] = node.right, middle, high
+                height += low < middle < high
+                n, high = (node.left, middle) if middle > low else (node.right, high)
 
 
 @compiled

@@ -52,12 +52,12 @@ def fast_route(trees: Trees, rows: pd.DataFrame) -> Callable:
 
 
 def _walk(trees: list[Tree], rows: ndarray, columns: ndarray, new: ndarray, picks: ndarray) -> ndarray:
-    """Each copy's sum of trees. Side by side, a row's copies go nearly the same way, which is quicker."""
-    copies, totals = rows.repeat(len(picks), axis=0), np.zeros(picks.size)
-    copies[:, columns] = new[picks.T.ravel()]
+    """The sum of the trees for each copy of each row, with `columns` replaced by the picks from `new`."""
+    place, totals = np.full(rows.shape[1], -1, np.int64), np.zeros(picks.shape)
+    place[columns] = range(len(columns))
     for nodes, members in trees:
-        loops.add_leaves(nodes, members, copies, totals)
-    return totals.reshape(-1, len(picks)).T
+        loops.walk(nodes, members, rows, place, new, picks, totals)
+    return totals
 
 
 def _words(trees: list[Tree]) -> ndarray:

@@ -14,16 +14,13 @@ from helpers.requests import DESKS, UNSORTED
 def score_calls(
     orders: pd.DataFrame, tools: Mapping[Any, ArrayLike], *, call_price: float, loaf_price: float
 ) -> pd.DataFrame:
-    """One row for each way of choosing which orders to phone about.
+    """One row for each tool: its `calls`, the mistakes `caught` and `missed`, and the cost of calls and misses.
 
     `tools` maps a name to one True or False for each order. A call costs `call_price` and puts the order
     right. Without one, each loaf between `quantity` and `intended` costs `loaf_price`.
-
-    calls, caught, missed       calls made, and mistakes that did and did not get one
-    calls_cost, mistakes_cost   in the money of the two prices
     """
     require_columns(orders, ["quantity", "intended"], "the orders")
-    loaves_off = (orders["quantity"] - orders["intended"]).abs().to_numpy()
+    loaves_off = (orders["quantity"] - orders["intended"]).abs()
     scores = {}
     for name, choices in tools.items():
         phoned = _one_for_each(choices, orders.index, name)
@@ -31,13 +28,13 @@ def score_calls(
             raise ValueError(
                 f"{name!r} must give True or False for each order. Compare a score with a limit."
             )
-        called = phoned.to_numpy(dtype=bool)
+        phoned = phoned.astype(bool)
         scores[name] = {
-            "calls": called.sum(),
-            "caught": np.count_nonzero(loaves_off[called]),
-            "missed": np.count_nonzero(loaves_off[~called]),
-            "calls_cost": call_price * called.sum(),
-            "mistakes_cost": loaf_price * loaves_off[~called].sum(),
+            "calls": phoned.sum(),
+            "caught": (loaves_off[phoned] > 0).sum(),
+            "missed": (loaves_off[~phoned] > 0).sum(),
+            "calls_cost": call_price * phoned.sum(),
+            "mistakes_cost": loaf_price * loaves_off[~phoned].sum(),
         }
     return pd.DataFrame.from_dict(scores, orient="index")
 

@@ -24,8 +24,18 @@ def load_notes() -> pd.DataFrame:
     return pd.read_csv(DATASETS / "notes.csv", index_col="note", encoding="utf-8")
 
 
+def load_embeddings() -> pd.DataFrame:
+    """Each note's sentence embedding from all-MiniLM-L6-v2: 384 numbers, indexed like `load_notes()`."""
+    return pd.read_parquet(DATASETS / "notes_embeddings.parquet")
+
+
+def load_chances() -> pd.DataFrame:
+    """SmolLM3-3B's chance for each desk, and its `prompt_tokens`, for every note that isn't in its prompt."""
+    return pd.read_csv(DATASETS / "notes_chances.csv", index_col="note", encoding="utf-8")
+
+
 def load_replies(recording: str) -> pd.DataFrame:
-    """A language model's replies as they came, indexed like the notes or demand rows that they answer."""
+    """SmolLM2-1.7B's replies as they came, indexed like the notes or demand rows that they answer."""
     require_choice(recording, RECORDINGS, "recording")
     path = DATASETS / f"replies_{recording}.csv"
     return pd.read_csv(path, index_col="row", dtype={"reply": str}, na_filter=False, encoding="utf-8")

@@ -7,7 +7,16 @@ from sklearn.metrics import accuracy_score
 
 from helpers import load_demand
 from helpers.choosing import score_calls, score_sorting
-from helpers.requests import DESKS, load_notes, load_orders, load_prompt, load_replies, read_replies
+from helpers.requests import (
+    DESKS,
+    load_chances,
+    load_embeddings,
+    load_notes,
+    load_orders,
+    load_prompt,
+    load_replies,
+    read_replies,
+)
 from helpers.setting import DATASETS
 
 
@@ -41,6 +50,21 @@ def test_the_prompt_shows_only_training_notes():
     _, *examples = (message["content"] for message in load_prompt("notes"))
     shown = load_notes().set_index("text").loc[examples[::2]]
     assert set(shown["split"]) == {"train"} and shown["desk"].tolist() == examples[1::2]
+
+
+def test_the_chances_cover_every_note_that_the_prompt_does_not_show():
+    shown = [message["content"] for message in load_prompt("notes")]
+    chances = load_chances()[DESKS]
+    assert chances.index.equals(load_notes().query("text not in @shown", local_dict={"shown": shown}).index)
+    np.testing.assert_allclose(chances.sum(axis=1), 1, atol=1e-5)
+
+
+def test_each_embedding_belongs_to_its_note():
+    vectors, desks = load_embeddings(), load_notes()["desk"]
+    assert vectors.index.equals(desks.index)
+    np.testing.assert_allclose(np.linalg.norm(vectors, axis=1), 1, atol=1e-5)
+    nearest = (vectors @ vectors.T - np.eye(len(vectors))).idxmax(axis=1)
+    assert (nearest.map(desks) == desks).mean() > 0.4  # by chance it would be about 0.2
 
 
 def test_the_forecast_questions_describe_their_test_rows():

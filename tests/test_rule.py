@@ -2,8 +2,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from helpers import load_demand
 from helpers.history import HISTORY
-from helpers.rule import Rule, fit_rule, usual_sales
+from helpers.rule import Rule, fair_rule, fit_rule, usual_sales
 
 
 @pytest.fixture
@@ -31,6 +32,29 @@ def test_gaps_zero_history_and_repeated_labels_do_not_disturb_the_fit(rows):
 
 def test_no_festival_in_training_means_no_uplift(rows):
     assert fit_rule(rows.query("days_to_festival == 7")).festival_uplift == 1
+
+
+def test_a_rule_is_enough_on_the_share_of_days_that_it_aims_at(rows):
+    noisy = rows.assign(units=rows["units"] * np.random.default_rng(2).lognormal(0, 0.3, len(rows)))
+    assert (noisy["units"] <= fit_rule(noisy, 0.3)(noisy)).mean() == pytest.approx(0.3, abs=0.02)
+
+
+def test_sales_that_are_mostly_zero_give_a_forecast_of_zero(rows):
+    assert fit_rule(rows.assign(units=0.0))(rows).eq(0).all()
+
+
+def test_the_fair_rule_ignores_festival_sales_and_never_looks_ahead():
+    demand = load_demand().query("store == 'Alvora Central'")
+    forecast = fair_rule(demand)
+    assert forecast.index.equals(demand.index) and forecast.notna().all()
+
+    def with_more_sold(when):
+        return fair_rule(demand.assign(units=demand["units"].mask(when, 999)))
+
+    old = demand["date"] - demand.groupby("product")["date"].transform("min") > pd.Timedelta(weeks=5)
+    assert with_more_sold(demand["week"] == 25)[old].equals(forecast[old])
+    changed = with_more_sold(demand["week"] >= 20) != forecast
+    assert demand["week"][changed].min() == 21
 
 
 def test_usual_sales_is_the_median_of_what_is_known(rows):

@@ -1,16 +1,21 @@
 """Checks for lesson 09: a model, a rule, an LLM, or nothing."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from helpers.choosing import score_calls
+from helpers.data import load_demand
 from helpers.exercises.authoring import Answer, Wrong, exercise, quick_check, written
 from helpers.exercises.comparing import Mistake, expect, same
 from helpers.history import HISTORY
+from helpers.money import forecast_cost
 from helpers.requests import DESKS, UNSORTED
 from helpers.rule import Rule, usual_sales
+
+from .readings import Name, Number, expect_reading
 
 
 @exercise(
@@ -30,7 +35,12 @@ def rule_forecast(answer: Answer, rng: np.random.Generator) -> str:
     )
     rows = pd.DataFrame(rng.uniform(20, 150, (30, 3)).round(), rng.permutation(30) + 100, HISTORY)
     rows = rows.assign(discount=np.tile(depths, 6), days_to_festival=np.repeat([0.0, 3, 6, 7, 10, 14], 5))
-    with_gaps = rows.assign(lag_14=rows["lag_14"].mask(np.arange(30) % 7 == 0))
+    rows.iloc[[3, 12], rows.columns.get_indexer(["lag_7"])] = [[0], [900]]  # a stock-out and a wedding
+    rows = rows.assign(units=rng.poisson(80, 30), week=16, store="Alvora Central", price=1.4, cost=1.01)
+    position = np.arange(30)
+    with_gaps = rows.assign(
+        lag_14=rows["lag_14"].mask(position % 7 == 0), lag_7=rows["lag_7"].mask(position < 2)
+    )
 
     right, usual, days = rule(rows), usual_sales(rows), rows["days_to_festival"]
     ordinary = rule(rows.assign(days_to_festival=14))
@@ -72,24 +82,140 @@ def rule_forecast(answer: Answer, rng: np.random.Generator) -> str:
     if not same(got, rule(with_gaps), tolerance=0.51):
         raise Wrong(
             "gaps",
-            "That is right until `lag_14` is missing, as it is for a new product. Use the other two there: "
+            "That is right until a lag is missing, as it is for a new product. Use the other columns there: "
             "pandas' median skips a gap, and `np.median` doesn't.",
         )
-    return "That is the whole rule, and it is the rival that the model has to beat."
+    return "That is the whole rule. Now see how close it comes to the model."
 
 
 quick_check(
-    "9.a",
-    "Right about 97% of orders",
-    right=2,
+    "9.c",
+    "Repair the rule",
+    right=3,
     options=[
-        "The 97% is a share of all orders, and nearly all are fine. It might catch no mistake at all.",
-        "Mistakes are so rare that never phoning is right about as often. Count what is caught, what is "
-        "missed, and what each costs.",
-        "That would be a share of the calls, not of the orders. If it phoned about 3% of the good orders, "
-        "over half of its calls would be needless.",
+        "The uplift is used only in the festival week, where the rule is already too low. The trouble comes after.",
+        "That would lower every week, and most weeks are already a little too low.",
+        "After a festival, the history columns hold its sales, and the rule takes them for usual ones.",
+        "The model would win, but only against a rival that a planner could easily improve.",
     ],
 )
+
+
+@exercise(
+    "9.5",
+    "Read the cheapest order",
+    hints=[
+        "Each row is one possible order. Two of its columns are costs, and the store pays both.",
+        "Add `waste` and `lost margin` in each row. The lowest sum need not be in the row with the lowest miss.",
+        "For `saving`, subtract the lowest sum from the sum in the row nearest the mean.",
+    ],
+    function=False,
+)
+def cheapest_order(answer: object, rng: np.random.Generator) -> str:
+    loaf = load_demand().query("split == 'train' and store == 'Corvela North' and product == 'White loaf'")
+    orders = pd.Index(range(75, 111, 5))
+    costs = pd.concat({order: forecast_cost(loaf.assign(forecast=order)) for order in orders}).droplevel(1)
+    costs = costs / len(loaf)
+    enough = pd.Series({order: 100 * (loaf["units"] <= order).mean() for order in orders})
+    total, closest = costs["total_cost"], (costs["wasted_units"] + costs["lost_units"]).idxmin()
+    cheapest, mean = total.idxmin(), 5 * round(loaf["units"].mean() / 5)
+    both = "That order has the least of one cost, but the store pays both. Add them in each row."
+    expect_reading(
+        answer,
+        smallest_miss=Number(
+            closest,
+            "Give the order, in loaves, whose `average miss` is lowest.",
+            [
+                Mistake(
+                    "mean", mean, "That order is nearest the mean. Does it have the lowest `average miss`?"
+                )
+            ],
+        ),
+        cheapest=Number(
+            cheapest,
+            "Add `waste` and `lost margin` in each row, and give the order with the lowest sum.",
+            [
+                Mistake(
+                    "closest", closest, "That order misses by the fewest loaves. Are all misses equally dear?"
+                ),
+                Mistake(
+                    "mean", mean, "That order is nearest the mean. Compare its two costs with other rows'."
+                ),
+                Mistake("one-cost", costs["waste_cost"].idxmin(), both),
+                Mistake("one-cost", costs["lost_cost"].idxmin(), both),
+            ],
+        ),
+        days_enough=Number(
+            enough[cheapest],
+            "Read `% of days enough` in the row of the cheapest order.",
+            [
+                Mistake("sold-out", 100 - enough[cheapest], "That is how often the order is *not* enough."),
+                Mistake("fraction", enough[cheapest] / 100, "Give it in percent, as the table does."),
+            ],
+            tolerance=0.6,
+        ),
+        saving=Number(
+            total[mean] - total[cheapest],
+            "Add the two costs of the order nearest the mean, and subtract those of the cheapest order.",
+            [
+                Mistake(
+                    "waste-only",
+                    costs["waste_cost"][mean] - costs["waste_cost"][cheapest],
+                    "That is the waste saved. The smaller order also loses more margin.",
+                ),
+                Mistake("reversed", total[cheapest] - total[mean], "Give the saving as a positive number."),
+            ],
+        ),
+        costlier_mistake=Name(
+            "too many",
+            ["too many", "too few"],
+            "The cheapest order often leaves the shelf empty. Which mistake is it avoiding?",
+        ),
+    )
+    return "The mean, the smallest miss and the lowest cost need three different orders."
+
+
+@exercise(
+    "9.6",
+    "Train for the cost",
+    hints=[
+        "The margin is what the store gains on one sale: the price minus the cost.",
+        "The quantile is that margin as a share of the price, a number between 0 and 1.",
+        '`set_params` needs two settings, `loss="quantile"` and `quantile=`. Then call `.fit(X, y)`.',
+    ],
+)
+def train_for_cost(answer: Answer, rng: np.random.Generator) -> str:
+    # Two kinds of day, with sales that have a long tail, so that the mean is well above the median.
+    X = pd.DataFrame({"avg_last_28": np.repeat([30.0, 80.0], 200)}, rng.permutation(400) + 100)
+    y = (X["avg_last_28"] * rng.uniform(1, 4) * rng.lognormal(0, 0.6, 400)).round().rename("units")
+    for share in rng.uniform(0.28, 0.32), rng.uniform(0.65, 0.8):
+        price = rng.uniform(1.5, 2.5)
+        model = answer(X, y, price, price * (1 - share))
+        try:
+            forecast: Any = np.asarray(model.predict(X), dtype=float).reshape(len(X))
+        except (AttributeError, ValueError) as error:  # NotFittedError is both
+            raise Wrong("not-fitted", "Return the model itself, after calling its `.fit(X, y)`.") from error
+        enough = (y <= forecast).groupby(X["avg_last_28"]).mean().to_numpy()
+        if np.allclose(enough, share, rtol=0, atol=0.04):
+            continue
+        mistakes = {
+            "cost-share": (1 - share, "That is the cost's share of the price. Use the margin's share."),
+            "markup": (share / (1 - share), "You divide the margin by the cost. Divide it by the price."),
+            "median": (0.5, "The model aims at the median, which treats too many and too few alike."),
+            "mean": (
+                (y <= y.groupby(X["avg_last_28"]).transform("mean")).mean(),
+                "The model still aims at the mean. It uses `quantile` only if `loss` says so.",
+            ),
+        }
+        name = min(mistakes, key=lambda name: abs(mistakes[name][0] - enough.mean()))
+        if abs(mistakes[name][0] - enough.mean()) < 0.025:
+            raise Wrong(name, mistakes[name][1])
+        raise Wrong(
+            "other",
+            f"With a price of {price:.2f} and a cost of {price * (1 - share):.2f}, your model's forecast is "
+            f"enough on {enough.mean():.0%} of days. Compare that with the margin's share of the price.",
+        )
+    return "The same trees and columns now aim at the cheapest order."
 
 
 @exercise(
@@ -106,7 +232,8 @@ def checking_cost(answer: Answer, rng: np.random.Generator) -> str:
     intended = rng.integers(20, 90, 18)
     quantity = np.choose(np.arange(18) % 3, [intended, intended * 10, intended // 10])
     orders = pd.DataFrame({"usual": intended + 3, "quantity": quantity, "intended": intended})
-    orders = orders.assign(is_mistake=quantity != intended).set_axis(rng.permutation(18) + 100)
+    orders = orders.assign(is_mistake=quantity != intended, customer="Café 1", kind="café", channel="app")
+    orders = orders.set_axis(rng.permutation(18) + 100)
     phoned = pd.Series(np.arange(18) < rng.integers(4, 8), orders.index)
     call, loaf = rng.uniform(2.5, 5), rng.uniform(1.2, 2)
 
@@ -123,7 +250,7 @@ def checking_cost(answer: Answer, rng: np.random.Generator) -> str:
         Mistake(
             "surplus-only",
             calls + loaf * surplus.clip(lower=0).sum(),
-            "You counted only the loaves too many. A café that gets 2 instead of 20 is let down as well.",
+            "You counted only the loaves too many. A café that gets 2 instead of 20 is harmed as well.",
         ),
         Mistake(
             "caught-too",
@@ -154,6 +281,13 @@ def checking_cost(answer: Answer, rng: np.random.Generator) -> str:
         "the loaves by which the orders with no call are off.",
         tolerance=0.51,
     )
+    for same_for_all, bill in (True, call * len(orders)), (False, loaves + opposite["mistakes_cost"]):
+        expect(
+            answer(orders, pd.Series(same_for_all, orders.index), call, loaf),
+            bill,
+            otherwise="It should also work when every order gets a call, and when none does.",
+            tolerance=0.51,
+        )
     return "Now a needless call and a missed mistake each count for what they cost."
 
 
@@ -250,6 +384,14 @@ def break_even(answer: Answer, rng: np.random.Generator) -> str:
         otherwise="At the break-even, the savings on all the uses add up to exactly the extra upkeep.",
         tolerance=1,  # rounded either way to whole uses
     )
+    # A very small saving still repays the upkeep in the end.
+    slight = {"upkeep": upkeep + 100, "per_use": simple["per_use"] - 0.001}
+    expect(
+        answer(dict(simple), slight),
+        100_000,
+        otherwise="That is right until the saving on a use is very small. Don't round it, or treat it as none.",
+        tolerance=1.01,
+    )
     for dearer, case in [(saving, "costs more"), (0, "costs exactly the same")]:
         never = Wrong(
             "never",
@@ -263,6 +405,19 @@ def break_even(answer: Answer, rng: np.random.Generator) -> str:
             raise never
     return "Below that many uses a year, the better tool is the worse choice."
 
+
+quick_check(
+    "9.a",
+    "Right about 97% of orders",
+    right=2,
+    options=[
+        "The 97% is a share of all orders, and nearly all are fine. It might catch no mistake at all.",
+        "Mistakes are so rare that never phoning is right about as often. Count what is caught, what is "
+        "missed, and what each costs.",
+        "That would be a share of the calls, not of the orders. If it phoned about 3% of the good orders, "
+        "over half of its calls would be needless.",
+    ],
+)
 
 quick_check(
     "9.b",
@@ -280,7 +435,7 @@ written(
     "9.w",
     "Why not for the kiosk?",
     points=[
-        "A point of WAPE is worth money in proportion to what is sold, and upkeep doesn't shrink to match.",
+        "The same percentage is a large sum for the chain and a small one for the kiosk, but upkeep stays.",
         "The kiosk's gain is a limit that no real model would reach, and even it is below the upkeep.",
         "Something that would change the decision, such as more kiosks, more sales or a lower upkeep.",
     ],

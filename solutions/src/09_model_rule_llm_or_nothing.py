@@ -1,46 +1,44 @@
 # %% [markdown]
 # # 09. Model, rule, LLM or nothing
 #
-# > *"While you're at it, Tomás: could the model catch mistyped orders? And sort the managers' notes? And
-# > shouldn't the kiosk have a model of its own? Or could one of those chatbots do the lot, forecasts
-# > included?"* (the supply chain team)
+# > *"Do next week's quantities really need a model, Tomás? Could it also catch mistyped orders, and sort the managers' notes? Should the kiosk have its own? Or could a chatbot do it all?"* (the supply chain team)
 #
-# That makes four requests, and the easy answer is to build four models. By the end of this lesson you can:
+# By the end of this lesson you can:
 #
-# - give a simple rival a fair chance, and score every tool on the same unseen cases;
-# - turn a language model's replies, malformed ones included, into answers you can score;
-# - put a price on each choice, and find where the decision flips.
+# - give a simple rival a fair chance;
+# - train a model for the cost that matters;
+# - compare a language model with other tools, in money.
 #
-# You need no language model or key. The lesson is a long one, so take a break after request 2 if you like.
-# The sales and orders are simulated, and the notes are model-written. The language model's replies are real
-# ones, recorded beforehand (`datasets/requests.md` says how).
+# **Time:** two sittings of about 45 minutes each (an estimate). The sales and orders are simulated, and **every price is an assumption**.
 
 # %% role="setup"
 import re
-import time
 
 import numpy as np
 import pandas as pd
-from sklearn.ensemble import RandomForestClassifier
+from scipy.stats import lognorm, poisson
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import cross_val_predict
 from sklearn.pipeline import make_pipeline
 
-from helpers import BAKERY_FEATURES, FEATURES, bakery_weeks, by_segment, forecast_cost
-from helpers import load_demand, make_boosting, wape
+from helpers import FEATURES, by_segment, forecast_cost, load_demand
+from helpers import make_boosting, wape
 from helpers import chart, show
 from helpers import check, compare, hint, progress, solution
 from helpers.choosing import score_calls, score_sorting
 from helpers.plots.style import ACTUAL, HIGHLIGHT, MODEL, MUTED, OTHER, REMEDY
-from helpers.requests import DESKS, load_notes, load_orders, load_prompt, load_replies
-from helpers.requests import read_replies
-from helpers.rule import fit_rule, usual_sales
+from helpers.requests import DESKS, load_chances, load_embeddings, load_notes
+from helpers.requests import load_orders, load_prompt, load_replies, read_replies
+from helpers.rule import fair_rule, fit_rule, usual_sales
 
 demand = load_demand(truth=True)  # the simulator's truth is for request 4 only
-train, test = (demand[demand["split"] == split] for split in ["train", "test"])
+train = demand[demand["split"] == "train"]
 model = make_boosting().fit(train[FEATURES], train["units"])
 rule = fit_rule(train)
-test = test.assign(model=model.predict(test[FEATURES]), rule=rule(test))
+demand["model"], demand["rule"] = model.predict(demand[FEATURES]), rule(demand)
+demand["paid"] = demand["price"] * (1 - demand["discount"])
+test = demand[demand["split"] == "test"]
 
 orders, notes = load_orders(), load_notes()
 train_orders, test_orders = (
@@ -52,59 +50,73 @@ train_notes, test_notes = (
 bare_replies = load_replies("first_try")["reply"]
 
 # %% [markdown]
-# ## Four tools, five questions
+# ## Sitting 1: a rule or a model?
 #
-# A **model** learns from your past examples. A **rule** is a few lines that a person writes and anyone can
-# read. A **large language model (LLM)** has learned from a great deal of other people's text, and is told
-# what to do in words, called a **prompt**. And **nothing** means carrying on as today.
+# A **model** learns from your past examples. A **rule** is a few lines that anyone can read. A **[large language model](glossary.md#large-language-model)** (LLM) has learned from other people's text, and is told what to do in words. **Nothing** means continuing as today. A tool also has **[upkeep](glossary.md#upkeep)**: the yearly cost of watching and repairing it.
 #
-# | Ask of each | Meaning |
-# |---|---|
-# | Quality | How good is it on cases that played no part in building it? |
-# | Harm | What do its mistakes cost, and who notices them? |
-# | Running cost | What does each use cost? |
-# | Delay | Does the answer come in time? |
-# | Upkeep | What does it cost each year to watch, mend and retrain, even if nobody uses it? |
+# The LLMs that we recorded are small enough for a laptop, and **large ones may do far better**. So the lesson ends by asking how good an LLM would have to be to change each verdict.
+
+# %% role="figure"
+axes = chart("Which tool to try first", size=(7.5, 4.2))
+steps = [
+    ("Would even a perfect tool save\nless than its upkeep?", "Nothing new", ACTUAL),
+    ("Does a fair rule leave too little\nto pay for a model?", "A rule", REMEDY),
+    ("Do you have many past examples,\nwith their right answers?", "A model", MODEL),
+    ("Is the input text, and can a\nperson catch the mistakes?", "An LLM", OTHER),
+]
+arrow = {"arrowstyle": "<-", "color": ACTUAL}
+middle = {"ha": "center", "va": "center"}
+for y, (question, tool, colour) in enumerate(steps):
+    box = {"boxstyle": "round,pad=0.5", "facecolor": "white", "edgecolor": MUTED}
+    axes.text(2, y, question, bbox=box, **middle)
+    box |= {"edgecolor": colour, "linewidth": 2.5}
+    axes.text(5.5, y, tool, bbox=box, weight="bold", **middle)
+    axes.annotate("", (3.75, y), (4.7, y), arrowprops=arrow)
+    axes.text(4.2, y - 0.14, "yes", **middle)
+    axes.annotate("", (2, y + 0.3), (2, y + 0.7), arrowprops=arrow)
+    axes.text(2.25, y + 0.48, "no", **middle)
+axes.text(2, 3.85, "Collect examples first", **middle)
+axes.plot([6.4, 6.6, 6.6, 6.4], [0.7, 0.7, 3.3, 3.3], color=MUTED)
+axes.text(
+    6.75,
+    2,
+    "Then compare it with\ntoday's way, in money,\non unseen cases",
+    va="center",
+)
+axes.set(xlim=(0, 9), ylim=(4, -0.45))
+axes.axis("off")
+show(
+    "A flow chart of four questions. If even a perfect tool would save less than its "
+    "upkeep, build nothing. If a fair rule leaves too little to pay for a model, use "
+    "the rule. With many past examples, try a model. With text, and a person to catch "
+    "mistakes, try an LLM. Otherwise collect examples. Then compare the tool with "
+    "today's way, in money, on unseen cases."
+)
+
+# %% [markdown]
+# ### Request 1: next week's quantities
 #
-# Quality and delay can be measured. **Every price in this lesson is an assumption**, in euros, and you are
-# meant to change it. Before you go on, guess which tool will win each request.
-#
-# ## Request 1: next week's quantities
-#
-# The model beats the 28-day average, but that is a weak rival. A good planner would do better with a
-# spreadsheet: *take the usual sales, add some for a discount, and add some more in a festival week.*
-# `fit_rule` has tuned those multipliers, or **uplifts**, on the training weeks. Even full price gets one, a
-# little under 1.
+# The 28-day average is a weak rival. A planner with a spreadsheet would take the usual sales, and multiply them by an [uplift](glossary.md#uplift) for a discount and another for a festival. `rule` holds uplifts measured on the training weeks.
 
 # %%
-print(
-    "Uplift for each discount:",
-    {off: round(uplift, 2) for off, uplift in rule.discount_uplift.items()},
-)
-print("Uplift in a festival week:", round(rule.festival_uplift, 2))
-
-# %% role="claim"
-assert 0.9 < rule.discount_uplift[0] < 1
+print("Discounts:", {off: round(up, 2) for off, up in rule.discount_uplift.items()})
+print("Festival week:", round(rule.festival_uplift, 2))
 
 # %% [markdown]
 # ### Exercise 9.1: the planner's rule
 #
-# Write `rule_forecast(rows, discount_uplift, festival_uplift)`. `rows` is a DataFrame like `test`,
-# `discount_uplift` is a dict like the one above, and `festival_uplift` is a number. Return one forecast for
-# each row.
+# Write `rule_forecast(rows, discount_uplift, festival_uplift)`. `discount_uplift` is a dict like the one above, and `festival_uplift` is a number. Return one forecast for each row.
 #
-# 1. Take each row's usual sales: the **median** of `lag_7`, `lag_14` and `avg_last_28`. Where one is missing,
-#    use the others, as pandas does by itself.
-# 2. Multiply by the uplift for that row's `discount`. `series.map(a_dict)` looks up every value.
-# 3. Multiply by `festival_uplift` only where `days_to_festival` is under 7. `np.where(condition, a, b)` gives
-#    `a` where the condition holds, and `b` elsewhere.
+# 1. The usual sales are the median of `lag_7`, `lag_14` and `avg_last_28`, skipping any that is missing. This step is done for you.
+# 2. Multiply by the uplift for the row's `discount`. `series.map(a_dict)` looks up every value.
+# 3. Multiply by `festival_uplift` only where `days_to_festival` is under 7. `np.where(condition, a, b)` gives `a` where the condition holds, and `b` elsewhere.
 
 
 # %% answer="9.1"
 def rule_forecast(rows, discount_uplift, festival_uplift):
     """Usual sales, times the discount's uplift, times the festival's."""
-    ### BEGIN SOLUTION
     usual = rows[["lag_7", "lag_14", "avg_last_28"]].median(axis=1)
+    ### BEGIN SOLUTION
     festival = np.where(rows["days_to_festival"] < 7, festival_uplift, 1)
     return usual * rows["discount"].map(discount_uplift) * festival
     # Why: the median ignores one odd figure, such as a stock-out or a wedding, and
@@ -112,7 +124,7 @@ def rule_forecast(rows, discount_uplift, festival_uplift):
     ### END SOLUTION
 
 
-rule_forecast(test.head(), rule.discount_uplift, rule.festival_uplift)
+rule_forecast(train.tail(), rule.discount_uplift, rule.festival_uplift)
 
 # %% test="9.1" points=2
 check("9.1", rule_forecast)
@@ -121,199 +133,263 @@ check("9.1", rule_forecast, seed=9137)
 ### END HIDDEN TESTS
 
 # %% [markdown]
-# `test` holds that forecast in `rule`, beside Tomás's in `model`, as it was before the remedies of lessons 07
-# and 08. Now price each one's waste and lost sales as in lesson 08, scaled to a year, and add its upkeep.
+# A forecast's **bill** is its waste plus its lost margin, for a year, at the prices that customers paid. We are choosing a tool, so we use the validation weeks.
+
 
 # %%
-TO_A_YEAR = 52 / test["week"].nunique()
+def bill(rows, forecasts):
+    """Each forecast's WAPE, and the yearly cost of its mistakes."""
+    table = pd.DataFrame(index=forecasts)
+    for name in forecasts:
+        cost = forecast_cost(rows, forecast=name, price="paid")["total_cost"].item()
+        table.loc[name, "WAPE"] = wape(rows["units"], rows[name])
+        table.loc[name, "thousand €"] = 52 * cost / rows["week"].nunique() / 1000
+    return table.round(1)
 
 
-def forecast_bill(rows, upkeep):
-    """The WAPE and the yearly cost of each forecast column that `upkeep` names."""
-    bill = pd.DataFrame({"upkeep": upkeep})
-    bill["wape"] = [wape(rows["units"], rows[name]) for name in upkeep]
-    bill["mistakes"] = [
-        TO_A_YEAR * forecast_cost(rows, forecast=name)["total_cost"].item()
-        for name in upkeep
-    ]
-    return bill.assign(total=bill["mistakes"] + bill["upkeep"])[
-        ["wape", "mistakes", "upkeep", "total"]
-    ]
-
-
-quantities = forecast_bill(
-    test, upkeep={"avg_last_28": 0, "rule": 2_000, "model": 40_000}
-)
-quantities.round({"wape": 1, "mistakes": -3, "total": -3}).convert_dtypes()
-
-# %% role="claim"
-_wape, _total = quantities["wape"], quantities["total"]
-assert (
-    0.6
-    < (_wape["avg_last_28"] - _wape["rule"]) / (_wape["avg_last_28"] - _wape["model"])
-    < 0.9
-)
-assert test["units"].sum() > 2e6
-assert _total["rule"] - _total["model"] > 5 * quantities["upkeep"]["model"]
+bill(demand.query("split == 'valid'"), ["avg_last_28", "rule", "model"])
 
 # %% [markdown]
-# Three lines of arithmetic win **most of the model's lead** over the average. What Tomás can claim for
-# machine learning is the smaller step from the rule to the model. Across a whole chain, though, that step
-# pays for the model's upkeep several times over. Is it earned every week?
+# The model wins. But Tomás spent eight lessons on the model's faults, and no time on the rule's. Look at the rule's [bias](glossary.md#bias), week by week.
 
-# %%
-later = demand[demand["split"] != "train"]
-later = later.assign(model=model.predict(later[FEATURES]), rule=rule(later))
-lead = (
-    by_segment(later, "week", forecast="model", baseline="rule")
-    .set_index("week")["benefit"]
-    .sort_index()
-)
-festivals = demand.loc[demand["days_to_festival"] < 7, "week"].unique()
-near = lead.index.isin([*festivals, *(festivals + 1), *(festivals + 2)])
-
+# %% role="figure"
+sums = demand.query("split == 'valid'").groupby("week")[["rule", "units"]].sum()
+bias = 100 * (sums["rule"] / sums["units"] - 1)
 axes = chart(
-    "The model earns its lead over the rule around festivals",
-    x="Week (validation, then test)",
-    y="Rule's WAPE minus model's (points)",
+    "The rule forecasts too much just after a festival",
+    x="Validation week (there are festivals in weeks 15 and 25)",
+    y="The rule's bias (%)",
+    size=(7.5, 3),
 )
-axes.bar(
-    lead.index[near],
-    lead[near],
-    color=MODEL,
-    hatch="//",
-    label="festival week, or the two after",
-)
-axes.bar(lead.index[~near], lead[~near], color=MUTED, label="other weeks")
-axes.set_xticks(lead.index)
-axes.legend(loc="upper right")
+axes.bar(bias.index[bias < 0], bias[bias < 0], color=REMEDY)
+axes.bar(bias.index[bias > 0], bias[bias > 0], color=HIGHLIGHT, hatch="//")
+axes.axhline(0, color=ACTUAL, linewidth=1)
+axes.set_xticks(bias.index)
 show(
-    "The model's lead over the rule in each of 20 weeks. It is several points in "
-    "festival weeks and the"
-    "two weeks after them, and mostly under one point in the others."
+    "The rule's bias in weeks 16 to 25. It is too high in weeks 16 and 17, just after "
+    "a festival, and too low in all the others, most of all in festival week 25."
 )
 
 # %% role="claim"
-assert (
-    lead[near].min() > lead[~near].max()
-    and lead[near].mean() > 5
-    and abs(lead[~near].median()) < 1
-)
-_after = later[later["week"].isin(festivals + 2)]
-assert _after["rule"].sum() > 1.1 * _after["units"].sum()
+_valid = demand.query("split == 'valid'")
+_sums = _valid.groupby("week")[["rule", "units"]].sum()
+_bias = _sums["rule"] / _sums["units"] - 1
+assert list(_bias.index[_bias > 0]) == [16, 17] and _bias.idxmin() == 25
+assert {15, 25} <= set(demand.loc[demand["days_to_festival"] < 7, "week"])
 
 # %% [markdown]
-# In an ordinary week the two are nearly level. The model wins in a festival week, and again afterwards, when
-# the rule mistakes the festival's sales for usual ones. That has happened in both periods, so it is more than
-# luck. It also tells Tomás that the rule would make a sound fallback for most of the year.
+# ### Quick check 9.c
 #
-# And the chatbot? We put a random sample of test rows to SmolLM2-1.7B-Instruct, a small open LLM, after
-# instructions and a dozen worked examples, and recorded its replies. Here are the ones that it missed by
-# most.
-
-# %%
-asked = load_replies("forecasts")
-sample = test.join(asked, how="inner").assign(LLM=pd.to_numeric(asked["reply"]))
-worst = (sample["LLM"] - sample["units"]).abs().nlargest(3).index
-for _, row in sample.loc[worst].iterrows():
-    print(
-        f"{row['question']}\n    LLM {row['reply']}, rule {row['rule']:.0f}, sold {row['units']:.0f}"
-    )
-
-# %% [markdown]
-# Each reply is a well-formed number, and nothing in it warns you that the LLM has chased one freak figure. To
-# compare fairly, score every tool on **these same rows**, with and without those three.
-
-# %%
-on_sample = pd.DataFrame(
-    {
-        f"WAPE on {label}": {
-            name: wape(rows["units"], rows[name]) for name in [*quantities.index, "LLM"]
-        }
-        for label, rows in {
-            f"all {len(sample)} rows": sample,
-            "the rest": sample.drop(worst),
-        }.items()
-    }
-)
-on_sample.round().astype(int)
-
-# %% role="claim"
-assert len(sample) == len(asked) and len(load_prompt("forecasts")) == 1 + 2 * 12
-assert (
-    sample.loc[worst, ["lag_7", "lag_14", "avg_last_28"]].max(axis=1)
-    > 3 * sample["units"][worst]
-).all()
-assert (on_sample.loc["LLM"] > on_sample.drop("LLM").max() + 10).all()
-
-# %% [markdown]
-# So few rows can't separate close rivals, but this isn't close: the LLM loses even to the average. It is
-# slow, too. The recording kept each reply's processor time, on one core and not counting the instructions
-# and examples, which it read only once.
-
-# %%
-week = test[test["week"] == test["week"].max()]
-started = time.process_time()
-model.predict(week[FEATURES]), rule(week)
-ours = time.process_time() - started
-
-print(f"One week's {len(week):,} forecasts")
-print(
-    "  model and rule together:",
-    "under a minute" if ours < 60 else f"{ours / 60:.0f} minutes",
-)
-print(f"  LLM: {len(week) * asked['cpu_seconds'].mean() / 3600:.1f} hours")
-
-# %% [markdown]
-# **Verdict: the model.** It has plenty of examples to learn from, and each point that it gains is spread over
-# millions of units.
+# What should Tomás do about weeks 16 and 17?
 #
-# ## Request 2: the café that ordered 200 loaves
-#
-# Cafés, schools, hotels and caterers order bread from the chain. Now and then a finger slips, and 20 becomes
-# 200. Now and then they really do want 200. The baker's answer is to phone first, but about which orders?
-#
-# `usual` is the median of that customer's last twelve orders, and `quantity` is what they typed. `intended`
-# is what they meant, which nobody knows without phoning.
+# 1. Lower the festival uplift.
+# 2. Multiply every forecast by 0.9.
+# 3. Leave festival and discount days out of the usual sales.
+# 4. Nothing: it shows that the model is better.
 
-# %%
-large = train_orders[train_orders["quantity"] > 5 * train_orders["usual"]]
-print(f"Mistakes: {train_orders['is_mistake'].mean():.1%} of orders")
-large.groupby("is_mistake").head(2)[
-    ["customer", "channel", "usual", "quantity", "intended", "is_mistake"]
-]
-
-# %% [markdown]
-# ### Quick check 9.a
-#
-# A salesman offers an order checker that is "right about 97% of orders". What does that tell you?
-#
-# 1. It catches about 97% of the mistyped orders.
-# 2. It may be no better than never phoning.
-# 3. Only about 3% of its phone calls will be needless.
-
-# %% practice="9.a"
+# %% practice="9.c"
 check(
-    "9.a",
+    "9.c",
     ### BEGIN SOLUTION
-    2,
+    3,
     ### END SOLUTION
 )
 
+# %% [markdown]
+# `fair_rule` makes that repair, and gives each category of product its own uplifts. Guess first: does the model still win?
+
+# %%
+demand["fair rule"] = fair_rule(demand)
+bill(demand.query("split == 'valid'"), ["rule", "fair rule", "model"])
+
 # %% role="claim"
-assert 0.97 < 1 - train_orders["is_mistake"].mean() < 0.98
+_valid = demand.query("split == 'valid'")
+_b = bill(_valid, ["avg_last_28", "rule", "fair rule", "model"])
+assert (_b.drop("fair rule").idxmin() == "model").all()
+assert 0 < _b["WAPE"]["fair rule"] - _b["WAPE"]["model"] < 1
+assert _b["thousand €"]["fair rule"] < _b["thousand €"]["model"]
 
 # %% [markdown]
+# Their WAPEs are now close, and **the fair rule has the lower bill**. Before Tomás gives up the model, he should ask what it was trained to do.
+#
+# ### Which number should we order?
+#
+# A day's sales could be many numbers, and a forecast picks one. The 0.2 **[quantile](glossary.md#quantile)** is the order that is enough on 20% of days. The median is the 0.5 quantile.
+
+# %% role="figure"
+shape = lognorm(0.5, scale=40)
+sales = np.linspace(0, 130, 300)
+axes = chart(
+    "A few very busy days pull the mean above the median",
+    x="Units sold in a day (an invented product)",
+    y="How often",
+    size=(7.5, 2.8),
+)
+axes.plot(sales, shape.pdf(sales), color=ACTUAL)
+low = sales[sales <= shape.ppf(0.2)]
+axes.fill_between(low, shape.pdf(low), color=MUTED, alpha=0.5, linewidth=0)
+axes.text(20.5, 0.002, "20%\nof days", ha="center", size=9)
+for name, at, side, colour in [
+    ("0.2 quantile ", shape.ppf(0.2), "right", REMEDY),
+    ("median ", shape.median(), "right", HIGHLIGHT),
+    (" mean", shape.mean(), "left", MODEL),
+]:
+    axes.axvline(at, color=colour, linestyle="--")
+    axes.text(at, 0.0245, name, ha=side)
+axes.set(xlim=(0, 130), ylim=(0, 0.027), yticks=[])
+show(
+    "A curve of daily sales with a long tail to the right. The 0.2 quantile has 20% of "
+    "days to its left. The median comes next, and the mean is higher still."
+)
+
+# %% [markdown]
+# ### Exercise 9.5: read the cheapest order
+#
+# Suppose that one store ordered the same number of white loaves on every training day. Each row below is one such order. The two costs are in euros a day. Fill in the five blanks.
+
+# %%
+loaf = train.query("store == 'Corvela North' and product == 'White loaf'")
+price, cost = loaf["price"].iloc[0], loaf["cost"].iloc[0]
+print(f"Price €{price:.2f}, cost €{cost:.2f}, mean sales {loaf['units'].mean():.1f}")
+
+tried = {}
+for order in range(75, 111, 5):
+    extra = order - loaf["units"]
+    tried[order] = {
+        "% of days enough": 100 * (extra >= 0).mean(),
+        "average miss": extra.abs().mean(),
+        "waste": cost * extra.clip(lower=0).mean(),
+        "lost margin": (price - cost) * (-extra).clip(lower=0).mean(),
+    }
+pd.DataFrame(tried).T.rename_axis("order").round(1)
+
+# %% answer="9.5"
+reading = {
+    # Which order misses by the fewest loaves?
+    "smallest_miss": (
+        ### BEGIN SOLUTION
+        95
+        ### END SOLUTION
+    ),
+    # Which order costs least?
+    "cheapest": (
+        ### BEGIN SOLUTION
+        85
+        ### END SOLUTION
+    ),
+    # On what percentage of days is the cheapest order enough?
+    "days_enough": (
+        ### BEGIN SOLUTION
+        25.9
+        ### END SOLUTION
+    ),
+    # How many euros a day does it save, compared with the order nearest the mean?
+    "saving": (
+        ### BEGIN SOLUTION
+        6.0
+        ### END SOLUTION
+    ),
+    # So which costs more here, one loaf "too many" or one "too few"?
+    "costlier_mistake": (
+        ### BEGIN SOLUTION
+        "too many"
+        # Why: a loaf too many loses its whole cost, and a loaf too few loses only its
+        # small margin. So the cheapest order is below the one that misses by least.
+        ### END SOLUTION
+    ),
+}
+
+# %% test="9.5" points=2
+check("9.5", reading)
+
+# %% [markdown]
+# The cheapest order is a quantile: **the margin divided by the price**, where the margin is the price minus the cost. This is the **[newsvendor rule](glossary.md#newsvendor-rule)**. It assumes that leftovers are thrown away, and that an empty shelf loses only that one sale.
+#
+# A model's **[loss function](glossary.md#loss-function)** is the error that its training makes small. It decides which number the model aims at.
+#
+# | `loss=` | Aims at | Suits |
+# |:--|:--|:--|
+# | `"poisson"` (Tomás's) | the mean | totals |
+# | `"absolute_error"` | the median | WAPE |
+# | `"quantile"` | the quantile that you set with `quantile=` | the bill |
+#
+# ### Exercise 9.6: train for the cost
+#
+# Write `train_for_cost(X, y, price, cost)`. `price` and `cost` are two numbers, for one unit.
+#
+# 1. Work out the cheapest quantile.
+# 2. Make the model aim at it. `model.set_params(name=value)` changes a setting.
+# 3. Fit the model to `X` and `y`, and return it.
+
+
+# %% answer="9.6"
+def train_for_cost(X, y, price, cost):
+    """A fitted model whose forecasts are the cheapest orders."""
+    model = make_boosting()
+    ### BEGIN SOLUTION
+    model.set_params(loss="quantile", quantile=(price - cost) / price)
+    return model.fit(X, y)
+    # Why: one more unit gains the margin if it sells, and loses its cost if it doesn't.
+    # The two balance when the order is enough on a share margin / price of days.
+    ### END SOLUTION
+
+
+few = train.tail(500)
+print(train_for_cost(few[FEATURES], few["units"], price=2.00, cost=1.50))
+
+# %% test="9.6" points=2
+check("9.6", train_for_cost)
+### BEGIN HIDDEN TESTS
+check("9.6", train_for_cost, seed=9613)
+### END HIDDEN TESTS
+
+# %% [markdown]
+# Across the chain, the typical margin is about 0.4 of the price. To stay fair, the rule may aim at that quantile too.
+
+# %%
+for name, quantile in {"model, median": 0.5, "model, 0.4": 0.4}.items():
+    aimed = make_boosting().set_params(loss="quantile", quantile=quantile)
+    demand[name] = aimed.fit(train[FEATURES], train["units"]).predict(demand[FEATURES])
+demand["fair rule, 0.4"] = fair_rule(demand, quantile=0.4)
+
+rivals = ["fair rule", "fair rule, 0.4", "model", "model, median", "model, 0.4"]
+bill(demand.query("split == 'valid'"), rivals)
+
+# %% [markdown]
+# The lowest WAPE and the lowest bill belong to different models. Tomás chooses by the bill. Then he reports on that choice with the test weeks.
+
+# %%
+bill(demand.query("split == 'test'"), ["avg_last_28", "fair rule, 0.4", "model, 0.4"])
+
+# %% role="claim"
+assert round((1 - demand["cost"] / demand["paid"])[train.index].median(), 1) == 0.4
+_b = bill(demand.query("split == 'valid'"), rivals)
+assert _b.idxmin().to_dict() == {"WAPE": "model, median", "thousand €": "model, 0.4"}
+assert _b["thousand €"].filter(like="rule").idxmin() == "fair rule, 0.4"
+_b = bill(demand.query("split == 'test'"), ["fair rule, 0.4", "model, 0.4"])[
+    "thousand €"
+]
+assert _b.iloc[0] - _b.iloc[1] > 5 * 40
+
+# %% [markdown]
+# **Verdict: the model, once it is trained for the cost.** It beats the best rule by several times its upkeep, which we assume is €40,000 a year. The fair rule is the one to use when the model is unavailable.
+#
+# ## Break
+#
+# Save your notebook. When you return, select the next cell and choose **Run > Run All Above Selected Cell**.
+#
+# ## Sitting 2: an LLM, or nothing?
+#
+# ### Request 2: mistyped orders
+#
+# Cafés order bread from the chain. Sometimes 20 is mistyped as 200, and sometimes they really want 200. Only a phone call can tell. `quantity` is what a customer typed, `intended` is what they meant, and `usual` is their typical order.
+#
 # ### Exercise 9.2: the price of checking
 #
-# A needless call costs a few minutes, and a missed mistake can cost a vanload of bread. So score in money.
-# Write `checking_cost(orders, phoned, call_price, loaf_price)`, where `phoned` is a Series with True or False
-# for each row of `orders`. Return one number.
+# Write `checking_cost(orders, phoned, call_price, loaf_price)`, which returns the total of two costs. `phoned` is a Series with True or False for each order.
 #
-# 1. Every call costs `call_price`, whatever it finds. After a call, the order is right.
-# 2. An order that gets **no** call costs `loaf_price` for each loaf between its `quantity` and what was
-#    `intended`, too many or too few. `~phoned` picks those orders.
-# 3. Add the two costs.
+# 1. Every call costs `call_price`, and puts the order right.
+# 2. An order with **no** call costs `loaf_price` for each loaf between `quantity` and `intended`, too many or too few. `series[~phoned]` picks those orders.
 
 
 # %% answer="9.2"
@@ -327,11 +403,7 @@ def checking_cost(orders, phoned, call_price, loaf_price):
     ### END SOLUTION
 
 
-print(
-    checking_cost(
-        train_orders, train_orders["quantity"] >= 200, call_price=2, loaf_price=1
-    )
-)
+print(checking_cost(orders, orders["quantity"] >= 200, call_price=2, loaf_price=1))
 
 # %% test="9.2" points=2
 check("9.2", checking_cost)
@@ -340,192 +412,61 @@ check("9.2", checking_cost, seed=9241)
 ### END HIDDEN TESTS
 
 # %% [markdown]
-# `score_calls` does that sum for several tools at once. Here is the baker's rule: *phone when an order is
-# some factor above or below that customer's usual one.* We choose the factor on the first half of the year.
+# A simple rule is: *phone when an order is at least double the usual one, or at most half.* Before building a model to beat it, ask what a **perfect** tool would save. These are euros a year.
 
 # %%
-PRICES = {"call_price": 2, "loaf_price": 1}
-
-
-def is_unusual(orders, factor):
-    return (orders["quantity"] >= factor * orders["usual"]) | (
-        orders["quantity"] <= orders["usual"] / factor
-    )
-
-
-tried = score_calls(
-    train_orders,
-    {f: is_unusual(train_orders, f) for f in [1.25, 1.5, 2, 3, 5]},
-    **PRICES,
-)
-factor = (tried["calls_cost"] + tried["mistakes_cost"]).idxmin()
-
-axes = chart(
-    "Slips stand out from ordinary orders, but not from real large ones",
-    x="Usual order (loaves)",
-    y="Order as typed (loaves)",
-)
-for slip, colour, marker, label in [
-    (False, MUTED, ".", "meant"),
-    (True, HIGHLIGHT, "x", "mistyped"),
-]:
-    rows = train_orders[train_orders["is_mistake"] == slip]
-    axes.scatter(
-        rows["usual"], rows["quantity"], s=18, color=colour, marker=marker, label=label
-    )
-ends = train_orders["usual"].agg(["min", "max"])
-axes.plot(ends, ends * factor, ends, ends / factor, color=REMEDY)
-axes.lines[0].set_label(f"phone outside these\nlines (factor {factor:g})")
-axes.set(xscale="log", yscale="log")
-for axis in (axes.xaxis, axes.yaxis):
-    axis.set_major_formatter("{x:,.0f}")
-axes.legend(loc="upper left", bbox_to_anchor=(1, 1))
-show(
-    "Each order against its customer's usual order, on log scales. Nearly all lie in "
-    "a band between the"
-    "rule's two lines. Most mistakes lie far above or below it, and those above are "
-    "mixed with real large orders."
-)
-
-# %% role="claim"
-_outside = is_unusual(train_orders, factor)
-assert _outside[train_orders["is_mistake"]].mean() > 0.85 and _outside.mean() < 0.1
-assert 0.25 < large["is_mistake"].mean() < 0.75
-
-# %% [markdown]
-# Could a model tell the slips from the weddings, and save some calls? A **classifier** is a model that
-# predicts a label, here mistake or not, and gives the chance of each. Give one every clue, and phone when its
-# chance of a mistake, times the bread at stake, is worth more than a call. All the tools are judged on the
-# second half of the year, and the counts doubled to make a whole one.
-
-# %%
-clues = pd.get_dummies(orders[["usual", "quantity", "kind", "channel"]]).assign(
-    ratio=orders["quantity"] / orders["usual"],
-    ends_in_zero=orders["quantity"] % 10 == 0,
-)
-forest = RandomForestClassifier(50, min_samples_leaf=3, random_state=0)
-forest.fit(clues.loc[train_orders.index], train_orders["is_mistake"])
-chance = forest.predict_proba(clues.loc[test_orders.index])[:, 1]
-at_stake = PRICES["loaf_price"] * (test_orders["quantity"] - test_orders["usual"]).abs()
-
+ratio = test_orders["quantity"] / test_orders["usual"]
 checkers = {
     "nothing": np.full(len(test_orders), False),
-    "phone everyone": np.full(len(test_orders), True),
-    "rule": is_unusual(test_orders, factor),
-    "model": chance * at_stake > PRICES["call_price"],
+    "rule": (ratio >= 2) | (ratio <= 0.5),
+    "perfect tool": test_orders["is_mistake"],
 }
-checking = 2 * score_calls(test_orders, checkers, **PRICES)  # two half-years
-checking["upkeep"] = [0, 0, 500, 4_000]
-checking["total"] = checking[["calls_cost", "mistakes_cost", "upkeep"]].sum(axis=1)
-checking.drop(columns="caught")
+# The test orders cover half a year.
+checking = 2 * score_calls(test_orders, checkers, call_price=2, loaf_price=1)
+checking = checking[["calls_cost", "mistakes_cost"]].assign(upkeep=[0, 500, 2_000])
+checking.assign(total=checking.sum(axis=1))
 
 # %% role="claim"
-assert checking["total"].idxmin() == "rule"
-assert (checking["total"] - checking["upkeep"]).idxmin() == "rule"
-assert checking["total"]["rule"] < checking["upkeep"]["model"]
-assert (
-    test_orders["date"].nunique() == 26 * 3 and train_orders["is_mistake"].sum() < 100
-)
+assert checking.sum(axis=1).idxmin() == "rule"
+assert test_orders["date"].nunique() == 26 * 3
+_ratio = train_orders["quantity"] / train_orders["usual"]
+_tools = {_f: (_ratio >= _f) | (_ratio <= 1 / _f) for _f in [1.25, 1.5, 2, 3, 5]}
+_tried = score_calls(train_orders, _tools, call_price=2, loaf_price=1)
+assert (_tried["calls_cost"] + _tried["mistakes_cost"]).idxmin() == 2
 
 # %% [markdown]
-# The model does no better, even before its upkeep. It had fewer than a hundred mistakes to learn from, and
-# the fact that settles the matter, whether there is a wedding, is in no column. The rule gets that fact by
-# asking.
+# **Verdict: the rule.** Even a perfect tool would not repay an upkeep of €2,000 here. In some other simulated years it would, but no real tool is perfect: no column says who has a party.
 #
-# Both answer while the customer is still at the counter. Only the rule can give its reason in a sentence:
-# "You usually take 20."
+# ### Request 3: the managers' notes
 #
-# **Verdict: the rule.** Its whole bill is less than the model's upkeep alone, so no better model would change
-# this.
-#
-# ## Request 3: the managers' notes
-#
-# Store managers send in short notes, and today a clerk reads each one and passes it to one of five desks.
-# These notes were written, and labelled, by a language model (not the one being tested). As ever, some are
-# for building the tools and the rest for judging them.
+# Today a clerk passes each store manager's note to one of five desks. Our notes were written and labelled by a language model, not one that we test.
 
 # %%
-print(f"{len(train_notes)} training notes, {len(test_notes)} test notes\n")
+print(f"{len(train_notes)} training notes, {len(test_notes)} test notes")
 for _, note in train_notes.groupby("desk").head(1).iterrows():
     print(f"{note['desk']:>9}: {note['text']}")
 
 # %% [markdown]
-# The rule counts keywords, picked from the training notes. With no clear winner it answers `"unsorted"`, and
-# the clerk reads that note. The model learns which runs of letters go with which desk.
+# An LLM's instructions are its **[prompt](glossary.md#prompt)**. Ours asks for one desk's name. Here are real replies from a very small LLM, SmolLM2.
 
 # %%
-KEYWORDS = {
-    "delivery": "deliver|driver|van|wagon|load|late|short|missing|case|cage|drop|received|came|order|route|slot",
-    "demand": "next|start|quiet|extra|sell|buying|opening|market|match|strike|students|weather|weekend|closed",
-    "equipment": "fridge|till|machine|door|printer|alarm|jammed|lift|floor|window|checkout|won't|faulty|mended",
-    "quality": "mould|smell|date|stale|rancid|raw|burnt|refund|sick|flat|hard|black|sealed|found",
-    "other": "staff|rota|contract|policy|allowed|course|party|notice|team",
-}
-
-
-def by_keywords(texts):
-    hits = pd.DataFrame(
-        {
-            desk: texts.str.lower().str.count(rf"\b({words})")
-            for desk, words in KEYWORDS.items()
-        }
-    )
-    leaders = hits.eq(hits.max(axis=1), axis=0).sum(axis=1)
-    return hits.idxmax(axis=1).where(leaders == 1, "unsorted")
-
-
-classifier = make_pipeline(
-    TfidfVectorizer(analyzer="char_wb", ngram_range=(2, 5)),
-    LogisticRegression(C=10, class_weight="balanced"),
-).fit(train_notes["text"], train_notes["desk"])
-
-texts = train_notes["text"]
-on_training = score_sorting(
-    train_notes, {"rule": by_keywords(texts), "model": classifier.predict(texts)}
-)
-on_training.round(1)
-
-# %% role="claim"
-assert all(
-    texts.str.lower().str.contains(rf"\b{_word}").any()
-    for _word in "|".join(KEYWORDS.values()).split("|")
-)
-assert on_training["right"].min() > 55
-
-# %% [markdown]
-# Those are percentages of the training notes, which both tools were built from. Guess how much of that will
-# survive on new ones.
-#
-# The LLM needs no training, only a prompt. The barest prompt is instructions alone, tried here on the
-# training notes. Did it reply with one word from the list?
-
-# %%
-print(load_prompt("first_try")[0]["content"])
-malformed = bare_replies[~bare_replies.isin(DESKS)]
-print(
-    f"\n{len(malformed)} of {len(bare_replies)} replies are not exactly a desk's name:"
-)
-print(*map(repr, malformed.unique()), sep=", ")
+print(*map(repr, bare_replies.unique()[:12]), sep=", ")
 
 # %% [markdown]
 # ### Exercise 9.3: read a reply
 #
-# An LLM returns text, and your program needs a desk. Some of those replies can be rescued. For the rest, a
-# guess would be worse than saying so. Write `read_desk(reply)`, which takes one string and returns one
-# string.
+# Write `read_desk(reply)`, which takes one string and returns one string.
 #
-# 1. Split the reply into lower-case words. `re.findall("[a-z]+", text)` lists the runs of lower-case letters
-#    in `text`.
-# 2. Find which of the names in the list `DESKS` are among those words.
-# 3. If exactly one desk is named, however often, return its name. If none is, or several are, return
-#    `"unsorted"`.
+# 1. Split the reply into lower-case words. This step is done for you.
+# 2. List the names in `DESKS` that are among those words.
+# 3. If exactly one desk is named, however often, return its name. Otherwise return `"unsorted"`.
 
 
 # %% answer="9.3"
 def read_desk(reply):
     """The one desk that `reply` names, or "unsorted"."""
-    ### BEGIN SOLUTION
     words = re.findall("[a-z]+", reply.lower())
+    ### BEGIN SOLUTION
     named = [desk for desk in DESKS if desk in words]
     return named[0] if len(named) == 1 else "unsorted"
     # Why: capitals and punctuation don't change what was meant, so they are forgiven.
@@ -543,187 +484,102 @@ check("9.3", read_desk, seed=9319)
 ### END HIDDEN TESTS
 
 # %% [markdown]
-# Tidying rescues the form of a reply, not its sense. Even if any mention of the right desk counts,
-# instructions alone do poorly. The full prompt adds worked examples: training notes, each with its right
-# desk. It was the better of two tried on other training notes, and is the only one that was put to the test
-# notes.
+# Two things help an LLM. A **[few-shot](glossary.md#few-shot)** prompt includes examples with their answers. **[Structured output](glossary.md#structured-output)** allows only replies from a list. We used both with the larger SmolLM3, and recorded its chance for each desk.
+#
+# Its rival uses **[embeddings](glossary.md#embedding)**: lists of numbers that are similar for notes with similar meanings. A **[classifier](glossary.md#classifier)**, a model that predicts a label, learns the desks from these. Either tool may **[abstain](glossary.md#abstain)**: when it is unsure, the clerk reads the note.
 
-# %%
-mentions = [
-    train_notes["desk"][note] in reply.lower() for note, reply in bare_replies.items()
-]
-print(f"Instructions alone, read generously: {np.mean(mentions):.0%} right")
-print("Worked examples in the full prompt:", len(load_prompt("notes")) // 2)
-
-replies = load_replies("notes")
-texts = test_notes["text"]
-sorted_by = {
-    "rule": by_keywords(texts),
-    "model": classifier.predict(texts),
-    "LLM": replies["reply"],
+# %% role="figure"
+axes = chart("A tool sends a note on only when it is sure enough", size=(7.5, 2.6))
+boxes = {
+    "A note": (0.5, 1, MUTED),
+    "Embedding,\nthen classifier": (2.5, 1.7, MODEL),
+    "Prompt,\nthen LLM": (2.5, 0.3, OTHER),
+    "A chance for\neach desk": (4.8, 1, MUTED),
+    "The likeliest\ndesk": (8.2, 1.7, MUTED),
+    "The clerk": (8.2, 0.3, ACTUAL),
 }
-sorting = score_sorting(test_notes, sorted_by)
-sorting.round(1)
-
-# %% role="claim"
-assert np.mean(mentions) < 0.5 and replies["reply"].isin(DESKS).all()
-assert (sorting["right"] < on_training["right"].reindex(sorting.index) / 2)[
-    ["rule", "model"]
-].all()
-assert sorting["right"]["LLM"] > 2 * sorting["right"].drop("LLM").max()
-
-# %% [markdown]
-# The tables have turned. The rule and the model collapse on new notes, because there are endless ways to say
-# that something is broken and they have met only a few. The LLM, so poor at forecasting, arrived already
-# knowing English. With examples, it also kept to the format every time.
-#
-# Now read some mistakes, since a score treats them all alike. These notes went to `other`, the pile that
-# nobody hurries to read.
-
-# %%
-buried = test_notes[
-    (replies["reply"] == "other") & test_notes["desk"].isin(["quality", "equipment"])
-]
-for _, note in buried.iterrows():
-    print(f"{note['desk']:>9}: {note['text']}")
-
-# %% role="claim"
-assert (
-    buried["text"].str.contains("recall").any()
-    and buried["text"].str.contains("chipped a tooth").any()
-)
-
-# %% [markdown]
-# A product recall and an injury. Whatever else is decided, a person must look through that pile every day.
-#
-# ### Where the decision flips
-#
-# The best of three tools has yet to beat the fourth: the clerk. LLMs are paid for by the **token**, a word or
-# part of one, and the whole prompt is counted for each note. The clerk's rate of mistakes is an assumption
-# too: nobody has measured it.
-
-# %%
-ASSUMED = {
-    "notes_a_year": 20_000,
-    "reading": 0.40,  # the clerk's time, for one note
-    "wrong_desk": 2.00,  # the time lost when a note goes astray
-    "clerk_wrong": 5,  # percent of notes
-    "million_tokens": 1.00,
-    "upkeep": {"nothing": 0, "rule": 500, "model": 2_000, "LLM": 2_000},
-}
-tokens = (replies["prompt_tokens"] + replies["reply_tokens"]).mean()
-
-
-def notes_bill(
-    scores, notes_a_year, reading, wrong_desk, clerk_wrong, million_tokens, upkeep
-):
-    """Each tool's yearly cost. The clerk reads whatever is left unsorted: with no tool, everything."""
-    share = scores.reindex(list(upkeep)).fillna({"wrong": 0, "unsorted": 100}) / 100
-    fee = np.where(share.index == "LLM", tokens * million_tokens / 1e6, 0)
-    running = notes_a_year * (fee + share["unsorted"] * reading)
-    mistakes = (
-        notes_a_year
-        * (share["wrong"] + share["unsorted"] * clerk_wrong / 100)
-        * wrong_desk
-    )
-    bill = pd.DataFrame(
-        {"running": running, "mistakes": mistakes, "upkeep": pd.Series(upkeep)}
-    )
-    return bill.assign(total=bill.sum(axis=1))
-
-
-print(
-    f"The LLM takes {replies['cpu_seconds'].mean():.1f} seconds and {tokens:.0f} tokens a note."
-)
-notes_bill(sorting, **ASSUMED).round(-1).astype(int)
-
-# %% [markdown]
-# The tokens cost next to nothing, and the wait doesn't matter. What you pay for is mistakes and upkeep. On
-# these prices the LLM is cheapest, but how firmly?
-#
-# Vary the most doubtful price, and allow for luck as well: on another set of notes this size, the LLM would
-# score a little differently. The band is a 95% interval for that.
-
-# %%
-wrong = sorting["wrong"]["LLM"]
-# The usual margin for a percentage.
-reach = 1.96 * np.sqrt(wrong * (100 - wrong) / len(test_notes))
-prices = np.linspace(0, 5, 21)
-totals, lucky, unlucky = (
-    pd.DataFrame(
-        [notes_bill(scores, **ASSUMED | {"wrong_desk": p})["total"] for p in prices],
-        index=prices,
-    )
-    for scores in (
-        sorting.assign(wrong=sorting["wrong"] + shift) for shift in (0, -reach, reach)
-    )
-)
-
-axes = chart(
-    "The LLM is cheapest only while a wrong desk costs little",
-    x="Price of a note sent to the wrong desk (€)",
-    y="Yearly cost (€)",
-)
-looks = {
-    "nothing": (ACTUAL, "--"),
-    "rule": (REMEDY, "-."),
-    "model": (MODEL, ":"),
-    "LLM": (OTHER, "-"),
-}
-for name, (colour, dashes) in looks.items():
-    axes.plot(
-        totals[name],
-        dashes,
-        color=colour,
-        linewidth=2,
-        label=name.replace("nothing", "nothing (the clerk)"),
-    )
-axes.fill_between(
-    prices, lucky["LLM"], unlucky["LLM"], color=OTHER, alpha=0.2, linewidth=0
-)
-axes.axvline(ASSUMED["wrong_desk"], color=MUTED, linewidth=1, label="assumed price")
-axes.set(xlim=(0, prices[-1]), ylim=(0, 2 * totals["nothing"].max()))
-axes.yaxis.set_major_formatter("{x:,.0f}")
-axes.legend(loc="upper left", bbox_to_anchor=(1, 1))
+drawn = []
+for text, (x, y, colour) in boxes.items():
+    box = {"boxstyle": "round,pad=0.5", "facecolor": "white", "edgecolor": colour}
+    drawn.append(axes.text(x, y, text, ha="center", va="center", bbox=box))
+for start, end in [(0, 1), (0, 2), (1, 3), (2, 3), (3, 4), (3, 5)]:
+    start, end = drawn[start], drawn[end]
+    ends = {"patchA": start.get_bbox_patch(), "patchB": end.get_bbox_patch()}
+    arrow = {"arrowstyle": "->", **ends}
+    axes.annotate("", end.get_position(), start.get_position(), arrowprops=arrow)
+axes.text(6.45, 1.55, "one is high", ha="center")
+axes.text(6.45, 0.3, "none is high", ha="center")
+axes.set(xlim=(-0.2, 9.1), ylim=(-0.2, 2.2))
+axes.axis("off")
 show(
-    "Yearly cost of four ways to sort notes, against the price of a wrong desk. The "
-    "LLM is cheapest at low"
-    "prices and the clerk at high ones. They cross just above the assumed price, "
-    "where the clerk's line"
-    "lies inside the LLM's band of uncertainty."
+    "A note goes to an embedding and a classifier, or to a prompt and an LLM. Either "
+    "gives a chance for each desk. If one chance is high, the note goes to that desk. "
+    "If none is, it goes to the clerk."
 )
-
-# %% role="claim"
-_bill = notes_bill(sorting, **ASSUMED)
-assert (
-    _bill["total"].idxmin() == "LLM"
-    and _bill["running"]["LLM"] < 0.01 * _bill["total"]["LLM"]
-)
-assert list(totals.idxmin(axis=1)[[0.25, 2, 2.5, 5]]) == [
-    "LLM",
-    "LLM",
-    "nothing",
-    "nothing",
-]
-assert lucky["LLM"][2] < totals["nothing"][2] < unlucky["LLM"][2]
 
 # %% [markdown]
-# At the assumed price, the clerk's line is inside the band. The evidence says that the LLM is the only tool
-# worth trying. It does not yet say that it saves money, and the bill leaves out that daily look through
-# `other`.
-#
-# Change `ASSUMED` and run those two cells again. What if the clerk's time costs twice as much? What if the
-# chain has a tenth of the notes?
+# Assume that the clerk costs €0.50 a note, mistakes included, and that a wrong desk costs €2. Each tool gets the limit for "sure enough" that is cheapest on the training notes. Read `sort_notes`; the other functions only keep the scores.
+
+
+# %%
+def sort_notes(chances, limit):
+    return chances.idxmax(axis=1).where(chances.max(axis=1) >= limit, "unsorted")
+
+
+def score(chances, limit, these):
+    """The percentages right, wrong and unsorted, and the cost of one note."""
+    these = these[these.index.isin(chances.index)]
+    row = score_sorting(these, {"tool": sort_notes(chances, limit)}).loc["tool"]
+    return {**row, "€ a note": (2 * row["wrong"] + 0.5 * row["unsorted"]) / 100}
+
+
+def best_limit(chances):
+    limits = [0, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99]
+    return min(limits, key=lambda x: score(chances, x, train_notes)["€ a note"])
+
+
+def learn(classifier, X):
+    """Each note's chances, from a classifier that was not trained on that note."""
+    seen, unseen, y = (
+        X.loc[train_notes.index],
+        X.loc[test_notes.index],
+        train_notes["desk"],
+    )
+    in_folds = cross_val_predict(classifier, seen, y, cv=10, method="predict_proba")
+    chances = np.vstack([in_folds, classifier.fit(seen, y).predict_proba(unseen)])
+    return pd.DataFrame(chances, [*seen.index, *unseen.index], classifier.classes_)
+
+
+classifier = LogisticRegression(C=10, class_weight="balanced")
+tools = {
+    "embeddings": learn(classifier, load_embeddings()),
+    "LLM": load_chances()[DESKS],
+}
+sorting = {}
+for name, chances in tools.items():
+    sorting[name] = score(chances, 0, test_notes)
+    sorting[f"{name}, may abstain"] = score(chances, best_limit(chances), test_notes)
+sorting = pd.DataFrame(sorting).T
+sorting.round({"right": 0, "wrong": 0, "unsorted": 0, "€ a note": 2})
+
+# %% role="claim"
+_each = sorting["€ a note"]
+assert _each.idxmin() == "LLM, may abstain" and len(train_notes) == 90
+assert all(_each[f"{_name}, may abstain"] < _each[_name] for _name in tools)
+assert round(_each.min(), 2) == 0.13
+assert 900 < load_chances()["prompt_tokens"].mean() < 1_100
+assert 2_000 / (0.5 - _each.min()) < 20_000 / 3
+assert _each["embeddings, may abstain"] + 2_000 / 20_000 > 0.5
+
+# %% [markdown]
+# The LLM wins: it needs few examples, and the classifier had only 90. Abstaining makes both cheaper. The LLM's fee is small enough to ignore: about 1,000 **[tokens](glossary.md#token)** (pieces of words) a note, at an assumed €1 a million.
 #
 # ### Exercise 9.4: how many uses repay the upkeep?
 #
-# That last question has a formula. A tool's yearly cost is its `upkeep`, plus its `per_use` cost (mistakes
-# included) times the number of uses. Write `break_even(simple, clever)`. Each is a dict such as
-# `{"upkeep": 500, "per_use": 0.45}`, and `clever` always has the higher upkeep.
+# Write `break_even(simple, clever)`. Each is a dict such as `{"upkeep": 500, "per_use": 0.45}`, and `clever` has the higher upkeep. A tool's yearly cost is its `upkeep`, plus `per_use` times the number of uses.
 #
-# 1. Work out how much more upkeep `clever` needs, and how much it saves on each use.
-# 2. Return the number of uses a year at which the two cost the same.
-# 3. If `clever` saves nothing on a use, or costs more, it never catches up: return `np.inf`, infinity.
+# 1. Return the number of uses a year at which the two cost the same.
+# 2. If `clever` saves nothing on a use, or costs more, return `np.inf` (infinity).
 
 
 # %% answer="9.4"
@@ -739,7 +595,8 @@ def break_even(simple, clever):
     ### END SOLUTION
 
 
-break_even({"upkeep": 500, "per_use": 0.45}, {"upkeep": 2_000, "per_use": 0.20})
+# The clerk, and the LLM that may abstain:
+print(break_even({"upkeep": 0, "per_use": 0.50}, {"upkeep": 2_000, "per_use": 0.13}))
 
 # %% test="9.4" points=2
 check("9.4", break_even)
@@ -748,13 +605,126 @@ check("9.4", break_even, seed=9473)
 ### END HIDDEN TESTS
 
 # %% [markdown]
-# **Verdict: the LLM, on trial** beside the clerk, until there are enough real notes to score both.
+# With 20,000 notes a year, the LLM repays an upkeep of €2,000. But an average hides a rare disaster. With the same few-shot prompt, SmolLM2 sent these notes to `other`, which nobody hurries to read.
+
+# %%
+smaller = load_replies("notes")["reply"]
+buried = test_notes[(smaller == "other") & (test_notes["desk"] == "quality")]
+print(*buried["text"], sep="\n")
+
+# %% role="claim"
+assert buried["text"].str.contains("recall").any()
+assert buried["text"].str.contains("chipped a tooth").any()
+
+# %% [markdown]
+# **What may leave the company?** Real notes can hold **[personal data](glossary.md#personal-data)**, such as names or an injury, and business secrets. Before using an outside service, get your privacy officer's approval, and a contract that says how the text is kept and used. Send only what is needed: removing names is not enough. Or run a small LLM on your own computer.
+#
+# **Verdict: the LLM, on trial** beside the clerk, because our notes are invented. A person reads `other` every day.
+#
+# ### Request 4: a model for the kiosk
+#
+# Again, start with the perfect tool. It knows each day's expected sales, which the simulator gives us, and orders their cheapest quantile.
+
+# %%
+kiosk = demand.query("split == 'valid' and store == 'Alvora Station kiosk'").copy()
+kiosk["10% less"] = 0.9 * kiosk["avg_last_28"]
+kiosk["perfect"] = poisson.ppf(1 - kiosk["cost"] / kiosk["paid"], kiosk["true_mean"])
+kiosk_bill = bill(kiosk, ["avg_last_28", "10% less", "model, 0.4", "perfect"])
+kiosk_bill
+
+# %% role="claim"
+_saved = kiosk_bill["thousand €"]["avg_last_28"] - kiosk_bill["thousand €"]
+assert _saved["model, 0.4"] < 0 < _saved["10% less"] < _saved["perfect"] < 4
+
+# %% [markdown]
+# **Verdict: build nothing.** Even the perfect tool saves less than the €4,000 upkeep that we assume for one store's model. Ordering a little below the average gets part of that saving free.
+#
+# ### How good would an LLM have to be?
+
+# %% role="figure"
+asked = demand.join(load_replies("forecasts")["reply"].astype(float), how="inner")
+needs, has = (wape(asked["units"], asked[name]) for name in ["model, 0.4", "reply"])
+most_wrong = 100 * (0.5 - 2_000 / 20_000) / 2
+small_wrong = 100 * (smaller != test_notes["desk"]).mean()
+gap = checking.sum(axis=1)["perfect tool"] - checking.sum(axis=1)["rule"]
+saved = kiosk_bill["thousand €"]["avg_last_28"] - kiosk_bill["thousand €"]["perfect"]
+print(
+    f"1. Quantities: a WAPE near the model's {needs:.0f}, on {len(asked)} test rows.\n"
+    f"   SmolLM2 had {has:.0f} on them. SmolLM3 was not asked.\n"
+    f"2. Orders: perfect, with an upkeep under €{2_000 - gap:,.0f}.\n"
+    f"3. Notes: if it never abstains, under {most_wrong:.0f}% wrong, or the clerk wins.\n"
+    f"   SmolLM2 had {small_wrong:.0f}% wrong, and SmolLM3 {sorting['wrong']['LLM']:.0f}%.\n"
+    f"4. Kiosk: perfect, with an upkeep under €{1_000 * saved:,.0f}."
+)
+
+# %% [markdown]
+# Whoever sets the prices can pick the winner. So agree them first, and report where each verdict would change.
+#
+# ## What Tomás tells the team
+#
+# > *"Use the model for quantities, retrained to order a little low. My first version cost more than a good spreadsheet rule. Phone about unusual orders. Try an LLM on the notes, on our own computer, beside the clerk. Build nothing for the kiosk. And please check my prices."*
+
+# %%
+progress(9)
+
+# %% [markdown]
+# Next, Tomás puts his evidence on one page: [10. The memo](10_the_memo.ipynb)
+#
+# ## Going further
+#
+# Nothing here is marked.
+#
+# ### Quick check 9.a
+#
+# A salesman offers an order checker that is "right about 97% of orders". Between 2% and 3% of orders are mistyped. What does his figure tell you?
+#
+# 1. It catches about 97% of the mistyped orders.
+# 2. It may be no better than never phoning.
+# 3. Only about 3% of its phone calls will be needless.
+
+# %% practice="9.a"
+check(
+    "9.a",
+    ### BEGIN SOLUTION
+    2,
+    ### END SOLUTION
+)
+
+# %% role="claim"
+assert 0.02 < orders["is_mistake"].mean() < 0.03
+
+# %% [markdown]
+# ### Simpler ways to sort notes
+#
+# A rule can count keywords, picked from the training notes. Or a classifier can learn from **[TF-IDF](glossary.md#tf-idf)**: weighted counts of the pieces of words in a note. Both may abstain. Compare their cost with the clerk's €0.50.
+
+# %%
+KEYWORDS = {
+    "delivery": "deliver|driver|van|wagon|load|late|short|missing|case|cage|drop|received|came|order|route|slot",
+    "demand": "next|start|quiet|extra|sell|buying|opening|market|match|strike|students|weather|weekend|closed",
+    "equipment": "fridge|till|machine|door|printer|alarm|jammed|lift|floor|window|checkout|won't|faulty|mended",
+    "quality": "mould|smell|date|stale|rancid|raw|burnt|refund|sick|flat|hard|black|sealed|found",
+    "other": "staff|rota|contract|policy|allowed|course|party|notice|team",
+}
+text = notes["text"].str.lower()
+hits = pd.DataFrame({d: text.str.count(rf"\b({w})") for d, w in KEYWORDS.items()})
+shares = hits.div(hits.sum(axis=1) + 1, axis=0)  # one keyword alone is weak evidence
+pieces = TfidfVectorizer(analyzer="char_wb", ngram_range=(2, 5))
+simpler = {"keywords": shares, "TF-IDF": learn(make_pipeline(pieces, classifier), text)}
+simpler = {name: score(c, best_limit(c), test_notes) for name, c in simpler.items()}
+pd.DataFrame(simpler).T.round(2)
+
+# %% role="claim"
+assert all(_row["€ a note"] > 0.45 for _row in simpler.values())
+
+# %% [markdown]
+# Neither would repay any upkeep. These notes rarely repeat a subject, which is hard on both. Real managers probably repeat themselves more, and a year of the clerk's work would give a classifier thousands of examples.
 #
 # ### Quick check 9.b
 #
-# Which conclusion do requests 1 and 3 support?
+# Which conclusion do the LLMs' scores support?
 #
-# 1. This LLM did best of the three tools on these notes, and worst on these forecasts.
+# 1. An LLM did best on these notes, and an LLM did badly on these forecasts.
 # 2. LLMs are better at sorting text than models that are trained on your own examples.
 # 3. LLMs are good with words but not with numbers, so no prompt would make one forecast well.
 
@@ -766,134 +736,40 @@ check(
     ### END SOLUTION
 )
 
+# %% role="claim"
+_asked = demand.join(load_replies("forecasts")["reply"].astype(float), how="inner")
+_b = bill(_asked, ["reply", "avg_last_28"])["WAPE"]
+assert set(_asked["split"]) == {"test"} and _b["reply"] > _b["avg_last_28"] + 20
+
 # %% [markdown]
-# **A small model is no ceiling for LLMs.** This one fits on a laptop, and larger ones may do far better. To
-# score another, send it the messages in `load_prompt("notes")`, followed by one `question` from `replies` at
-# a time. Save its answers in a CSV file with the columns `row` (the index of `replies`) and `reply`. Then
-# run:
+# ### Try another LLM
+#
+# Send it the messages in `load_prompt("notes")`, followed by one `question` from `load_replies("notes")` at a time. Save its answers in a CSV file with the columns `row` (the question's index) and `reply`. Then run:
 #
 # ```python
 # theirs = read_replies("my_replies.csv", "notes").map(read_desk)
-# notes_bill(score_sorting(test_notes, sorted_by | {"LLM": theirs}), **ASSUMED)
+# score_sorting(test_notes, {"mine": theirs})
 # ```
-#
-# ## Request 4: a model of its own for the kiosk
-#
-# Since lesson 07 the kiosk has used the 28-day average. Would a model trained on the kiosk alone do better?
-#
-# Before building anything, ask what the **best imaginable** tool would gain. The simulator knows each day's
-# expected sales, `true_mean`, which leaves only counting noise. With real data, lesson 08's noise floor gives
-# a similar limit.
-
-# %%
-kiosk = demand[demand["store"] == "Alvora Station kiosk"]
-past, kiosk = kiosk[kiosk["split"] != "test"], kiosk[kiosk["split"] == "test"]
-kiosk = kiosk.assign(
-    own_model=make_boosting()
-    .fit(past[FEATURES], past["units"])
-    .predict(kiosk[FEATURES])
-)
-
-kiosk_bill = forecast_bill(
-    kiosk, upkeep={"avg_last_28": 0, "own_model": 4_000, "true_mean": 4_000}
-)
-kiosk_bill["saved"] = kiosk_bill["mistakes"]["avg_last_28"] - kiosk_bill["mistakes"]
-kiosk_bill.round({"wape": 1, "mistakes": -1, "total": -1, "saved": -1}).convert_dtypes()
-
-# %% role="claim"
-assert (
-    kiosk_bill["total"].idxmin() == "avg_last_28"
-    and kiosk_bill["saved"]["own_model"] < 0
-)
-assert 0 < kiosk_bill["saved"]["true_mean"] < kiosk_bill["upkeep"]["true_mean"] / 2
-
-# %% [markdown]
-# The kiosk's own model saves nothing. You could spend a month tuning it, but the last row says not to: even
-# knowing the truth would repay less than half of the upkeep. Running cost and delay don't come into it.
-#
-# **Verdict: nothing.** The kiosk keeps its average, until it grows.
 #
 # ### In your own words (9.w)
 #
-# A director says: "You told me that a couple of points of WAPE justify a model for the chain. The kiosk could
-# gain a couple of points too. Why not there?" Reply in three or four sentences, and say what would change
-# your mind.
+# A director says: "The model cuts the chain's bill by more than a tenth, and you want it. A perfect tool would cut the kiosk's by more than a tenth too. Why not try there?" Reply in three or four sentences, and say what would change your mind.
 
 # %% practice="9.w"
 compare(
     "9.w",
     """
 ### BEGIN SOLUTION
-A point of WAPE is a share of what is sold, so it is worth a great deal across the chain
-and very little at one kiosk, while a model needs looking after however little it
-forecasts. The kiosk's couple of points are also a limit that only a perfect knowledge
-of its demand would reach: the model we tried gained nothing. Even that limit is worth
-less than half of the upkeep we assumed. I would look again if we opened several more
-kiosks that could share one model, or if the upkeep turned out to be far lower.
+A tenth of the chain's bill is a great deal of money, and a tenth of the kiosk's is very
+little, while a model needs upkeep however little it forecasts. The kiosk's gain is also
+a limit that only perfect knowledge would reach: the model that we tried gained nothing
+there. Even that limit is below the upkeep that we assumed. I would look again if we
+opened more kiosks that could share one model, or if the upkeep were far lower.
 ### END SOLUTION
 """,
 )
 
 # %% role="claim"
-assert 1.5 < kiosk_bill["wape"]["avg_last_28"] - kiosk_bill["wape"]["true_mean"] < 3
-assert 1.5 < quantities["wape"]["rule"] - quantities["wape"]["model"] < 3
-
-# %% [markdown]
-# ## Where this comparison fails
-#
-# - **Whoever sets the prices can pick the winner.** Agree them with the people who pay before you see the
-#   scores, and report where the decision flips.
-# - **An average price hides the rare disaster.** One lost recall could outweigh a year's savings. Guard
-#   against such a case separately.
-# - **You test one version of each tool.** A lazy rule flatters a model, and a lazy prompt wrongs an LLM.
-# - **Made-up cases have their maker's habits.** Real managers probably repeat themselves more than these
-#   notes do, and a year of the clerk's work would give a model thousands of examples. Both would help the
-#   simpler tools.
-#
-# ## On real sales
-#
-# Is a plain rule as strong a rival in the real bakery? Its data has no discount depths or festival countdown,
-# so the rule is only its first line: the median of the three history columns.
-
-# %%
-bakery_train, bakery = bakery_weeks()
-bakery_model = make_boosting().fit(bakery_train[BAKERY_FEATURES], bakery_train["units"])
-bakery = bakery.assign(
-    rule=usual_sales(bakery), model=bakery_model.predict(bakery[BAKERY_FEATURES])
-)
-real = pd.Series(
-    {
-        name: wape(bakery["units"], bakery[name])
-        for name in ["avg_last_28", "rule", "model"]
-    }
-)
-real.round(1).to_frame("wape")
-
-# %% role="claim"
-assert (
-    0.6
-    < (real["avg_last_28"] - real["rule"]) / (real["avg_last_28"] - real["model"])
-    < 0.9
-)
-
-# %% [markdown]
-# The same pattern: one line wins most of the gain, and the model has to pay for itself out of the rest.
-#
-# ## What Tomás tells the team
-#
-# > *"Use the model for next week's quantities. A good spreadsheet rule gets most of the way, but the rest is
-# > worth several times the upkeep, and comes around festivals.*
-# >
-# > *For mistyped orders, phone the customer when an order is far from their usual one. For the notes, let's
-# > try an LLM beside the clerk, with a person reading whatever it calls 'other'. I can't yet promise that it
-# > saves money.*
-# >
-# > *For the kiosk, I recommend building nothing. And please check my prices: you know them better than I
-# > do."*
-
-# %%
-progress(9)
-
-# %% [markdown]
-# Tomás has his evidence. Next, he puts it on one page that the team can act on: [10. The
-# memo](10_the_memo.ipynb)
+_b = bill(demand.query("split == 'valid'"), ["fair rule, 0.4", "model, 0.4"])
+assert _b["thousand €"].iloc[1] < 0.9 * _b["thousand €"].iloc[0]
+assert _saved["perfect"] > 0.1 * kiosk_bill["thousand €"]["avg_last_28"]

@@ -2,10 +2,12 @@ import math
 import re
 
 import numpy as np
+from sklearn.ensemble import GradientBoostingRegressor
 
+from helpers import make_boosting
 from helpers.history import HISTORY
 from helpers.requests import DESKS
-from tests.answers import right, wrong
+from tests.answers import equivalent, right, wrong
 
 
 def discounted(rows, uplifts):
@@ -32,6 +34,45 @@ wrong("9.1", "zero-otherwise")(lambda r, u, f: discounted(r, u) * f * (r["days_t
 wrong("9.1", "no-festival")(lambda r, u, f: discounted(r, u))
 wrong("9.1", "no-discount")(lambda r, u, f: r[HISTORY].median(axis=1) * festival(r, f))
 wrong("9.1", "gaps")(lambda r, u, f: np.median(r[HISTORY], axis=1) * r["discount"].map(u) * festival(r, f))
+
+
+READING = {
+    "smallest_miss": 95,
+    "cheapest": 85,
+    "days_enough": 26,
+    "saving": 6.0,
+    "costlier_mistake": "too many",
+}
+right("9.5")(READING)
+right("9.5")(READING | {"cheapest": "85 loaves", "days_enough": "25,9 %", "costlier_mistake": "Too many."})
+wrong("9.5", "mean")(READING | {"smallest_miss": 105})
+wrong("9.5", "mean")(READING | {"cheapest": 105})
+wrong("9.5", "closest")(READING | {"cheapest": 95})
+wrong("9.5", "one-cost")(READING | {"cheapest": 75})
+wrong("9.5", "sold-out")(READING | {"days_enough": 74})
+wrong("9.5", "waste-only")(READING | {"saving": 10.0})
+wrong("9.5", "other")(READING | {"costlier_mistake": "too few"})
+
+
+def aimed_at(quantile, X, y):
+    return make_boosting().set_params(loss="quantile", quantile=quantile).fit(X, y)
+
+
+right("9.6")(
+    lambda X, y, price, cost: GradientBoostingRegressor(loss="quantile", alpha=1 - cost / price).fit(X, y)
+)
+right("9.6")(lambda X, y, price, cost: aimed_at(round(1 - cost / price, 2), X, y))
+wrong("9.6", "cost-share")(lambda X, y, price, cost: aimed_at(cost / price, X, y))
+wrong("9.6", "markup")(lambda X, y, price, cost: aimed_at((price - cost) / cost, X, y))
+wrong("9.6", "median")(lambda X, y, price, cost: make_boosting().set_params(loss="absolute_error").fit(X, y))
+wrong("9.6", "mean")(
+    lambda X, y, price, cost: make_boosting().set_params(quantile=1 - cost / price).fit(X, y)
+)
+wrong("9.6", "other")(lambda X, y, price, cost: aimed_at(0.3, X, y))
+wrong("9.6", "not-fitted")(
+    lambda X, y, price, cost: make_boosting().set_params(loss="quantile", quantile=0.3)
+)
+wrong("9.6", "not-fitted")(lambda X, y, price, cost: aimed_at(1 - cost / price, X, y).predict(X))
 
 
 def off(orders):
@@ -97,3 +138,18 @@ wrong("9.4", "reversed")(lambda s, c: extra(c, s) / saving(s, c))
 wrong("9.4", "reversed")(lambda s, c: extra(s, c) / saving(c, s) if saving(c, s) > 0 else np.inf)
 wrong("9.4", "never")(lambda s, c: extra(s, c) / saving(s, c))
 wrong("9.4", "never")(lambda s, c: np.inf if saving(s, c) < 0 else extra(s, c) / saving(s, c))
+
+equivalent("9.1", "abs of the result", because="sales and uplifts are never negative")
+equivalent("9.2", "abs of the result", because="a cost is never negative")
+equivalent(
+    "9.2",
+    "orders['quantity'] - orders['intended'] -> orders['intended'] - orders['quantity']",
+    because="the absolute value is taken",
+)
+equivalent("9.3", "named[0] -> named[-1]", because="the list has one item")
+equivalent("9.4", "abs of the result", because="the task says that `clever` has the higher upkeep")
+equivalent(
+    "9.4",
+    "p'] - simple['upkeep']) / saving -> p'] - simple['upkeep']) // saving",
+    because="a number of uses may be rounded to a whole one, either way",
+)

@@ -152,7 +152,7 @@ check(
 #
 # Customers and products change, so a model can become worse over time. This is called **[drift](glossary.md#drift)**. Measuring the model regularly while it is in use is **[monitoring](glossary.md#monitoring)**.
 #
-# "If it gets worse" must become a **[trigger](glossary.md#trigger)**, or alarm: a measure, a line, and a number of weeks. When the trigger *fires*, the team changes to a **[fallback](glossary.md#fallback)**: a simpler forecast that is always ready.
+# "If it gets worse" must become a **[trigger](glossary.md#trigger)**, or alarm: a measure, a line, and a number of weeks. When the trigger *fires*, the team changes to a [fallback](glossary.md#fallback): a simpler forecast that is always ready.
 
 # %% role="figure"
 example = pd.Series([6, 4, -2, 5, -1, -4, -3, -5, np.nan, np.nan], index=range(1, 11))
@@ -395,14 +395,14 @@ memo = Memo(
     # The prose
     title="""
     ### BEGIN SOLUTION
-    Order from the retrained model, but leave the kiosk as it is
+    Order from the retrained model, except at the kiosk
     ### END SOLUTION
     """,
     decision="""
     ### BEGIN SOLUTION
     From Monday, order from the model in every store but the station kiosk, which keeps
-    the 28-day average. Use the version that knows Corvela's market days, and orders a
-    little low because waste costs us more than a lost sale.
+    the 28-day average (or a little under it). Use the version that knows Corvela's
+    market days, and orders a little low because waste costs more than a lost sale.
     ### END SOLUTION
     """,
     evidence="""

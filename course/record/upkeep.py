@@ -5,7 +5,6 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from course.classroom.folder import lock
 from course.pages import write_pages
 from course.record import migration
 from course.record.backups import back_up
@@ -14,7 +13,7 @@ from course.record.facts import Change
 from course.record.people import Directory
 from course.record.seating import copy_files, save_markings, seat_everyone
 from course.record.standing import Submission, standing
-from course.record.store import Record, opened, require
+from course.record.store import Record, opened
 from course.record.summary import listed, write_grades
 from course.terminal import printable
 
@@ -49,14 +48,6 @@ def up_to_date(classroom: Path) -> Iterator[Record]:
         if not is_current(record) and (changes := settle(record).changes):
             print(*listed("Marks that changed:", changes), sep="\n")
         copy_files(record)
-        yield record
-
-
-@contextmanager
-def editing(classroom: Path) -> Iterator[Record]:
-    """For a command that changes the record of a classroom that exists. This one takes the lock itself."""
-    require(classroom)
-    with lock(classroom), up_to_date(classroom) as record:
         yield record
 
 

@@ -106,6 +106,8 @@ def test_a_learner_goes_wrong_takes_a_hint_gets_it_right_and_sees_the_progress(a
         lab.run()
         lab.go_to("feature_importances_")
         lab.run()
+        lab.press("ArrowDown")  # the figure's code is folded away
+        lab.run()
         page.locator('img[alt*="store_article_key is near the top"]').wait_for()
 
         lab.go_to("# Exercise 2.1")
@@ -117,12 +119,12 @@ def test_a_learner_goes_wrong_takes_a_hint_gets_it_right_and_sees_the_progress(a
         lab.run(REALIGNED)
         lab.go_to('check("2.1"')
         lab.run()
-        diagnosis = lab.shows("still in its own row")
+        diagnosis = lab.shows("Not yet.")
         assert "Traceback" not in diagnosis.inner_text()
         lab.press("b")
         lab.run('hint("2.1")')
         hint = lab.shows("Hint 1 of 3.").locator("p").first
-        diagnosis = page.locator(".jp-OutputArea-output pre", has_text="still in its own row")
+        diagnosis = page.locator(".jp-OutputArea-output pre", has_text="Not yet.")
         for theme in ("Dark", "Light"):
             lab.menu("Settings", "Theme", f"JupyterLab {theme}")
             page.locator(f'body[data-jp-theme-name="JupyterLab {theme}"]').wait_for(state="attached")

@@ -10,6 +10,7 @@ from pathlib import Path
 from nbformat import NotebookNode, v4
 from sqlalchemy.exc import DatabaseError
 
+from course.classroom.editing import refresh
 from course.classroom.marks import Marks
 from course.classroom.migration import migrate
 from course.classroom.releasing import release, start_gradebook
@@ -85,7 +86,7 @@ def update(classroom: Path, offered: list[Path], agree: Agree = _never) -> Chang
             write(place(classroom, "release", stem).with_name(GLOSSARY), (LESSONS / GLOSSARY).read_bytes())
     finally:  # if one lesson fails, the marks of those before it must still follow their new points
         if retested:
-            changes.notes += upkeep.refresh(classroom, "the classroom was updated")
+            changes.notes += refresh(classroom, "the classroom was updated")
     changes.notes += [
         f"{stem} has new tests for {', '.join(tests)}. Recorded results stand, until `course grade --force`."
         for stem, tests in retested.items()

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
-from course.pages import write_pages
 from course.record import migration
 from course.record.backups import back_up
 from course.record.changes import Watch
@@ -14,8 +13,7 @@ from course.record.people import Directory
 from course.record.seating import copy_files, save_markings, seat_everyone
 from course.record.standing import Submission, standing
 from course.record.store import Record, opened
-from course.record.summary import listed, write_grades
-from course.terminal import printable
+from course.record.summary import listed
 
 FORMGRADER = "it was changed in Formgrader or by nbgrader"
 
@@ -66,26 +64,3 @@ def settle(record: Record, cause: str = "", outside: str = FORMGRADER) -> Settle
     record.db.commit()
     copy_files(record)
     return Settled(everyone, changes)
-
-
-def publish(record: Record, cause: str = "", outside: str = FORMGRADER) -> Settled:
-    """Settle the marks, and write grades.csv and the pages."""
-    settled = settle(record, cause, outside)
-    write_pages(record, settled.everyone)
-    write_grades(record.classroom, settled.everyone)
-    return settled
-
-
-def refresh(classroom: Path, reason: str = "") -> list[str]:
-    """Publish the marks after the masters have been updated, and list those that moved.
-
-    With a `reason`, the results stand as they are, however the tests have changed.
-    """
-    with up_to_date(classroom) as record:
-        if not record.attempts:
-            return []
-        for notebook, result in record.results.items():
-            if reason and result.tests not in ("", migration.STOCK):
-                record.results[notebook] = replace(result, tests="")
-        outside = f"{reason}, or {FORMGRADER}" if reason else FORMGRADER
-        return [printable(str(change)) for change in publish(record, reason, outside).changes]

@@ -73,7 +73,7 @@ def classes_of(estimator: Any) -> list | None:
         settings = json.loads(estimator.save_config())["learner"]
         objective, count = settings["objective"]["name"], settings["learner_model_param"]["num_class"]
     else:
-        return pd.Series(list(estimator.classes_)).tolist() if hasattr(estimator, "classes_") else None
+        return [np.asarray(one).tolist() for one in getattr(estimator, "classes_", [])] or None
     if objective in ("binary:hinge", "binary:logitraw", "multi:softmax"):
         raise ValueError(
             f"With {objective}, a Booster gives no probabilities. Use binary:logistic or multi:softprob."

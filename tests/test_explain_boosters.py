@@ -270,11 +270,18 @@ def test_ale_refuses_numbers_that_the_model_takes_for_categories():
             explain(holdout(estimator, FILLED, UNITS), "ale", ["day"])
 
 
+def test_a_model_fitted_on_polars_goes_by_name():
+    polar = pl.from_pandas(FILLED)
+    for estimator in (lgb.LGBMRegressor(n_estimators=3, **LIGHT), xgb.XGBRegressor(n_estimators=3)):
+        model = holdout(estimator.fit(polar, UNITS), polar[sorted(FILLED)], UNITS)
+        assert model.predict(polar) == pytest.approx(estimator.predict(polar))
+
+
 def test_polars_frames_give_what_pandas_frames_give():
     frame, y = FILLED.assign(store=TEXT["store"].astype("category")), np.where(UNITS > 9, "high", "low")
     polar = pl.from_pandas(frame)
-    ours = holdout(HistGradientBoostingClassifier(max_iter=3).fit(polar, y), polar, pl.Series(y))
-    theirs = holdout(HistGradientBoostingClassifier(max_iter=3).fit(frame, y), frame, y)
+    fitted = HistGradientBoostingClassifier(max_iter=3).fit(frame, y)
+    ours, theirs = holdout(fitted, polar, pl.Series(y)), holdout(fitted, frame, y)
     for method in ("importance", "pdp", "ice", "ale", "shap"):
         pd.testing.assert_frame_equal(explain(ours, method), explain(theirs, method))
     pd.testing.assert_frame_equal(

@@ -24,7 +24,7 @@ DEFAULT_ROWS = 500
 def explain(
     model: Model,
     method: str = "importance",
-    features: Iterable[str | tuple[str, ...]] | None = None,
+    features: Iterable | None = None,
     n_perm: int = 5,
     grid: int | Iterable = 20,
     *,

@@ -36,8 +36,8 @@ def what_if(estimator: Any, label: Hashable, rows: pd.DataFrame, copies: int, ad
 
         return predict_run
 
-    # There is no knowing whether an estimator can be called from two threads.
-    route, each, threads, at_once = ask_the_model, map, 1, min(AT_ONCE, CELLS_AT_ONCE // rows.shape[1])
+    each: Callable = map  # there is no knowing whether an estimator can be called from two threads
+    route, threads, at_once = ask_the_model, 1, min(AT_ONCE, CELLS_AT_ONCE // rows.shape[1])
     if len(rows) * copies >= WORTH_READING:
         with suppress(Unreadable):
             trees = read_trees(estimator, label, rows)

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterator
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.axis import Axis
+from matplotlib.axis import Axis, XAxis
 from matplotlib.collections import LineCollection
 from matplotlib.ticker import MaxNLocator
 
@@ -115,8 +115,9 @@ def name_ticks(axis: Axis, values: np.ndarray, most: int, room: int = 70) -> np.
     """Stand the values one apart along an axis, and give their places. `most` are named, aslant past `room` letters."""
     places, every = np.arange(len(values)), -(-len(values) // most)
     names = [brief(value) for value in values[::every]]
-    is_crowded = axis.axis_name == "x" and len("  ".join(names)) > room
-    axis.set_ticks(places[::every], names, **({"rotation": 45, "ha": "right"} if is_crowded else {}))
+    is_crowded = isinstance(axis, XAxis) and len("  ".join(names)) > room
+    slant: dict = {"rotation": 45, "ha": "right"} if is_crowded else {}
+    axis.set_ticks(places[::every], names, **slant)
     return places
 
 

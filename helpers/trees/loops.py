@@ -5,7 +5,7 @@ from typing import Any
 
 import numba
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
+from numba.cpython.unsafe import numbers
 
 from helpers.trees.nodes import NODE
 
@@ -13,9 +13,7 @@ from helpers.trees.nodes import NODE
 # `above` is the last node on its path that was entered by a test of the feature that it tests, or the root.
 # `reach` is the part of the training data that gets here, and `share` the part that passes its path's tests
 # of the feature that it was entered by.
-PATH = np.dtype(
-    [*((name, "i4") for name in ("slot", "features", "parent", "above")), ("reach", "f8"), ("share", "f8")]
-)
+PATH = np.dtype({"names": ["slot", "features", "parent", "above", "reach", "share"], "formats": [*"iiiidd"]})
 
 # The arguments' types, for numba.
 Nodes: Any = numba.from_dtype(NODE)[::1]
@@ -26,15 +24,13 @@ Ints2: Any = numba.int64[:, ::1]
 Floats: Any = numba.float64[::1]
 Floats2: Any = numba.float64[:, ::1]
 Floats3: Any = numba.float64[:, :, ::1]
-OPTIONS = {
-    "nogil": True,
-    "error_model": "numpy",
-    "fastmath": {"contract", "reassoc", "arcp"},
-    "no_cfunc_wrapper": True,
-}
+trailing_zeros: Any = numbers.trailing_zeros
+OPTIONS: Any = {"nogil": True, "error_model": "numpy", "fastmath": {"contract", "reassoc", "arcp"}}
+OPTIONS["no_cfunc_wrapper"] = True  # one thing less to compile
 
 
 def compiled(loop: Callable) -> Callable:
+    """Compile a loop now, for the types that its arguments are annotated with."""
     types = tuple(loop.__annotations__.values())[:-1]
     try:
         return numba.njit(types, cache=True, **OPTIONS)(loop)
@@ -42,7 +38,7 @@ def compiled(loop: Callable) -> Callable:
         return numba.njit(types, **OPTIONS)(loop)
 
 
-@numba.njit(no_cpython_wrapper=True, _nrt=False, **OPTIONS)  # counting references would double the time
+@numba.njit(**OPTIONS | {"_nrt": False})  # counting references to `members` would double the time
 def goes_left(node: Any, members: Flags, x: float) -> bool:
     if node.codes > 0 and x == x:
         return 0 <= x < node.codes and members[node.first + int(x)]
@@ -192,15 +188,12 @@ def add_shap(
                     for i in range(len(points)):
                         q, weight = points[i, 0], points[i, 1] / (1 - points[i, 0])
                         old = weight / (z + (1 - z) * q)
-                        new_left, new_right = (
-                            weight / (z_left + (1 - z_left) * q),
-                            weight / (z_right + (1 - z_right) * q),
-                        )
+                        new_left = weight / (z_left + (1 - z_left) * q)
+                        new_right = weight / (z_right + (1 - z_right) * q)
                         for r in range(passes.shape[1]):
                             one, other = v_left * flow[left, i, r], v_right * flow[left + 1, i, r]
                             flow[here, i, r] = both = one + other
                             gain = passes[left, r] * (one * new_left - both * old)
-                            shap[block, feature, r] += gain + passes[left + 1, r] * (
-                                other * new_right - both * old
-                            )
+                            gain += passes[left + 1, r] * (other * new_right - both * old)
+                            shap[block, feature, r] += gain
             n, last = onward, n

@@ -25,7 +25,7 @@ MIXING = (preprocessing.KernelCenterer, preprocessing.Normalizer, preprocessing.
 
 def transform(estimator: Any, rows: pd.DataFrame, absent: float = 0.0) -> Any:
     """What the last step is given. In place of a sparse matrix, an array with `absent` where it has no entry."""
-    data = as_fitted(estimator, rows)
+    data: Any = as_fitted(estimator, rows)
     for step in list(steps_of(estimator))[:-1]:
         data = step.transform(data)
     if sparse.issparse(data):

@@ -66,7 +66,7 @@ def _words(trees: list[Tree]) -> ndarray:
 
 def _range_tops(trees: list[Tree], columns: ndarray) -> list[ndarray]:
     """For each column, the top of each range of values that the trees tell apart, with NaN last."""
-    nodes, tops = np.frombuffer(b"".join(nodes for nodes, _ in trees), NODE), []
+    nodes, tops = np.frombuffer(b"".join(nodes.tobytes() for nodes, _ in trees), NODE), []
     for splits in (nodes[(nodes["left"] >= 0) & (nodes["column"] == column)] for column in columns):
         codes = splits["codes"].max(initial=0)
         edges = np.nextafter(np.arange(codes + 1), -1) if codes else splits["threshold"]

@@ -1,4 +1,4 @@
-"""The fast route for tree models. Optional reading: `explaining/` gives the same numbers without it.
+"""The fast route for tree models. Optional reading: the methods themselves are in `explaining/`.
 
 nodes                  the one form in which every library's trees are held
 reading                opens a model, with `pipelines` and the `from_...` reader of its library

@@ -17,7 +17,7 @@ from course.publishing.lesson_page import blocks
 from course.terminal import Refusal
 from helpers.setting import ROOT, SOLUTIONS
 
-PAGES = ["README.md", "LICENSE", "docs/**/*", "datasets/*.md", "datasets/*.txt"]
+PAGES = ["README.md", "CHANGELOG.md", "LICENSE", "docs/**/*", "datasets/*.md", "datasets/*.txt"]
 MARKER = "built-by-course-site.txt"
 SETTINGS: dict[str, Any] = {
     "site_name": "Explaining and choosing models",

@@ -105,9 +105,7 @@ def test_a_learner_goes_wrong_takes_a_hint_gets_it_right_and_sees_the_progress(a
         lab.go_to("import numpy")
         lab.run()
         lab.go_to("feature_importances_")
-        lab.run()
-        lab.press("ArrowDown")  # the figure's code is folded away
-        lab.run()
+        lab.press("Shift+Enter", "Shift+Enter")  # the second runs a folded figure, which the arrow keys skip
         page.locator('img[alt*="store_article_key is near the top"]').wait_for()
 
         lab.go_to("# Exercise 2.1")

@@ -41,7 +41,7 @@ def test_a_reader_searches_opens_a_lesson_and_unfolds_an_answer(tmp_path, caplog
         page.set_viewport_size({"width": 380, "height": 800})
         for master in graded(SOLUTIONS):
             page.goto(f"http://127.0.0.1:{site.server_port}/solutions/{master.stem}.html")
-            shown = " ".join(page.locator("article").inner_text().split())
+            shown = " ".join(page.locator(".md-content").inner_text().split())
             assert [line for line in model_prose(master) if line in shown] == []
             page.evaluate("document.querySelectorAll('details').forEach(fold => fold.open = true)")
             cut_off = "[...document.querySelectorAll('details pre code')].filter(e => e.scrollWidth > e.clientWidth)"

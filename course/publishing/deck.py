@@ -97,7 +97,11 @@ def _from_outputs(cell: NotebookNode, section: str) -> list[Slide]:
     made = []
     for data in (output.get("data", {}) for output in cell.outputs):
         if "image/png" in data:
-            made.append(Slide("figure", text=data["text/plain"], picture=data["image/png"]))
+            made.append(
+                Slide(
+                    "figure", text=data["text/plain"], picture=data["image/png"], notes=[data["text/plain"]]
+                )
+            )
         table = re.search(r'<table[^>]*class="dataframe".*</table>', data.get("text/html", ""), re.DOTALL)
         if table and table[0].count("<tr") <= MOST_ROWS:
             made.append(Slide("table", section, table[0]))

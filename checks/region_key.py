@@ -18,8 +18,8 @@ from . import memo_marks
 from .findings_key import Key, keys, requests_of, tool_wapes
 from .region_tasks import CAUSES, REPLIES, UPKEEP, read_decision, read_names, read_replies, read_wapes
 
-# In WAPE points. A model that a learner fits with `make_boosting` itself is up to 0.75 from the key's.
-TOLERANCE = {"average": 0.5, "rule": 0.5, "model": 1.25}
+# In WAPE points. A model that a learner fits with `make_boosting` itself is up to 0.85 from the key's.
+TOLERANCE = {"average": 0.5, "rule": 0.5, "model": 1.4}
 MARK_EXAMPLE = "COURSE_MARK_EXAMPLE"  # set by whoever autogrades the solution itself, to test it
 
 

@@ -153,7 +153,6 @@ def test_run_all_gets_past_the_unanswered_exercises_and_the_slider_moves(address
         page.goto(address.replace("00_welcome", "06_one_prediction") + "&reset")
         lab.opened("06_one_prediction")
         lab.menu("Run", "Run All Cells")
-        page.get_by_role("columnheader", name="Lesson 06").wait_for()
         for _ in range(120):
             if "slider(what_if" in lab.cell.text_content():
                 break

@@ -152,7 +152,7 @@ def was_closed(answer: Answer, rng: np.random.Generator) -> str:
         ),
         otherwise=f"Give True or False for every row, by its store's total for that day. {OWN_ROWS}",
     )
-    return "It is an inference, and only the bakery can confirm it: a broken till looks the same."
+    return "It is an inference, and only the bakery can confirm it: a day of lost records looks the same."
 
 
 quick_check(

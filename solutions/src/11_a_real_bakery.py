@@ -3,7 +3,7 @@
 #
 # **Two sittings of about 45 minutes** (an estimate).
 #
-# > *"Your chain's data was clean. Can you do the whole job on sales that nobody has prepared for you?"*
+# > *"Our data was clean. Can you do the whole job on sales that nobody has prepared for you?"*
 # > (the supply chain team)
 #
 # You will check a real file, build two forecasts, compare them fairly, and write a short memo. At the end you can
@@ -129,7 +129,7 @@ check(
 )
 
 # %% [markdown]
-# Next, the zeros. Does an open bakery ever sell no bread all day?
+# Next, the zeros. Each square is a day on which one store sold nothing at all.
 
 # %% role="figure"
 best_seller = valid.groupby(["date", "store"], as_index=False)["units"].max()
@@ -155,7 +155,7 @@ assert _counts["2019-04-19"] == 35 and 11 <= _counts[sundays].min() < 15
 assert _counts["2019-04-21"] > 15 and _counts["2019-04-22"] > 15
 
 # %% [markdown]
-# Those stores were probably closed, but no column says so. To work it out, each row needs a figure about its
+# An open bakery would sell something. Those stores were probably closed, but no column says so. To work it out, each row needs a figure about its
 # group. `groupby(...).mean()` gives one value for each *group*. **`transform`** writes that value back on each
 # *row* of the group:
 
@@ -362,8 +362,8 @@ check("11.5", units_saved, seed=11519)
 ### END HIDDEN TESTS
 
 # %% [markdown]
-# The two weeks around Easter give nearly all of the saving. The model has a holiday column, and the rule has none.
-# So Tomás writes in his draft: *"Use the model for holidays."*
+# The saving comes from the two weeks around Easter. In most other weeks, the model does worse. It has a holiday
+# column, and the rule has none. So Tomás writes in his draft: *"Use the model for holidays."*
 #
 # ### Quick check 11.g
 #
@@ -395,6 +395,7 @@ check(
 # %% role="claim"
 _weekly = units_saved(results)
 assert easter["saved"].sum() > 0.95 * _weekly[_weekly > 0].sum()
+assert (_weekly.drop(easter["week"].unique()) < 0).mean() > 0.5
 assert 0.17 < easter["closed"].mean() < 0.23
 assert 0.9 < easter["saved"][easter["closed"]].sum() / easter["saved"].sum() < 1
 
@@ -472,17 +473,9 @@ assert _rule["benefit_low"] < 0 < _rule["benefit_high"] and abs(_rule["benefit"]
 # On open days, both tools still beat the average easily. Between the model and the rule, it is **too close to
 # call**: the difference is under one point, and its interval includes zero.
 #
-# Eight weeks could mislead us. So we repeated the whole test on 14 periods of eight weeks, including this one, with
-# a new model for each. On open days:
-#
-# - Both tools beat the average in every period.
-# - The model beat the rule in some periods and lost in others. Its mean benefit was under one point.
-# - A more careful rule beat this model in every period. It takes the median of the last eight same weekdays, and
-#   skips closed days.
-# - A more careful model beat that rule, by under one point on average. It learns from open days only, and has the careful
-#   rule as a feature.
-#
-# So a rule gives most of the gain. A model may add a little, and it costs work to run.
+# Eight weeks could mislead us, so we repeated the test on 14 such periods. Both tools beat the average in every
+# one. The model beat the rule in some, and lost in others. So a rule gives most of the gain. A model may add a
+# little, and it costs work to run.
 #
 # ## Who is harmed?
 #
@@ -515,8 +508,12 @@ assert list(stores.loc[stores["benefit"] < -1, "store"]) == [4]
 assert stores["units"].idxmin() == stores.index[0]
 assert stores["benefit_high"].iloc[0] - stores["benefit_low"].iloc[0] > 15
 assert (stores["benefit_high"].iloc[1:] > 0).all()
+_smallest = open_day_wapes(open_days[open_days["store"] == 4])
+assert _smallest["avg_last_28"] < _smallest["rule"] < _smallest["forecast"]
 
 # %% [markdown]
+# The rule also does worse than the average in that store, though by less. Check the tool that you recommend, too.
+#
 # ### Exercise 11.6: what should the bakery do?
 #
 # Fill in the memo, in place of each set of dots. More than one choice can be right.
@@ -558,7 +555,8 @@ memo = BakeryMemo(
     # What should the bakery use?
     decision="""
     ### BEGIN SOLUTION
-    Order from the baker's rule, and order nothing for days when a store is closed.
+    Order from the baker's rule, except in store {fails_at}, and order nothing for days
+    when a store is closed.
     ### END SOLUTION
     """,
     # What do the three WAPEs show?
@@ -573,6 +571,7 @@ memo = BakeryMemo(
     failure="""
     ### BEGIN SOLUTION
     The model would give store {fails_at}, the smallest, worse orders than it gets today.
+    So would the rule, so that store keeps the average.
     ### END SOLUTION
     """,
     # What result would change your decision?
@@ -608,7 +607,7 @@ review_memo(memo)
 # > *"The methods worked on real data, but the answer was different. The file had a wrong weekday, closed days
 # > stored as zeros, and weather that nobody knew in advance. My model seemed to win at Easter, but almost all of that
 # > was on days when the stores were closed. On open days, a simple rule does about as well. I would start with the
-# > rule and a calendar of opening days."*
+# > rule and a calendar of opening days, and leave the smallest store on its average."*
 
 # %%
 progress(11)
@@ -678,6 +677,16 @@ my_open.loc[worst, ["date", "store", "product", "units"]]
 # 3. One group is always the worst, so look at its interval before you act.
 # 4. Does the model rely on what you would?
 # 5. What happened on that day, that the model could not know? (`day_of_week` is 0 for Monday, and 6 for Sunday.)
+#
+# ### A better rule, and a better model
+#
+# We tried two more tools on the open days of the same 14 periods, with new models for each period.
+#
+# - Tomás's model beat the baker's rule by under one point on average.
+# - A better rule beat his model in every period. It takes the median of the last eight same weekdays, and skips
+#   closed days.
+# - A better model beat that rule, by under one point on average. It learns from open days only, and has the better
+#   rule as a feature.
 #
 # ### Explain the bakery's model
 #

@@ -14,7 +14,7 @@ pytestmark = pytest.mark.extended
 
 @functools.cache
 def rules():
-    """The baker's rule, and the more careful one that the lesson describes."""
+    """The baker's rule, and the better one that the lesson describes."""
     rows = add_closed(add_rule(bakery_rows()))
     sold = rows["units"].mask(rows["closed"]).groupby([rows["store"], rows["product"]])
     careful = pd.concat([sold.shift(7 * weeks) for weeks in range(1, 9)], axis="columns").median(
@@ -70,6 +70,20 @@ def test_most_of_each_easters_saving_is_on_closed_days(sunday):
 def test_store_4_loses_in_most_periods():
     stores = (by_segment(open_days(results(window)), "store").set_index("store") for window in WINDOWS)
     assert sum(table["benefit"][4] < -1 for table in stores) >= 10
+
+
+def test_the_rule_also_harms_store_4_but_by_less():
+    periods = [open_days(results(window)).query("store == 4") for window in WINDOWS]
+    average, rule, model = (
+        pd.Series([wape(rows["units"], rows[tool]) for rows in periods])
+        for tool in ("avg_last_28", "rule", "forecast")
+    )
+    assert (rule > average).sum() >= 10 and (model > rule).sum() >= 10
+
+
+def test_the_model_does_not_win_on_holidays_when_the_store_is_open():
+    rows = open_days(pd.concat(map(results, WINDOWS))).query("is_holiday == 1")
+    assert wape(rows["units"], rows["forecast"]) > wape(rows["units"], rows["rule"])
 
 
 @pytest.mark.parametrize("window", WINDOWS)

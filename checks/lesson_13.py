@@ -259,7 +259,7 @@ written(
     "Is the black box worth it?",
     points=[
         "It compares costs, each tool at a fair threshold, and not accuracy.",
-        "Boosting's saving over the scorecard is small, and about the size of its margin of error.",
+        "Boosting's saving over the scorecard is small: a few percent of the cost.",
         "The scorecard can be read directly. Boosting needs SHAP, and its lower reasons change with a refit.",
         "It says what would change the answer, such as very many applications, or other costs.",
     ],

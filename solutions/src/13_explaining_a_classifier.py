@@ -54,7 +54,7 @@ risk = pd.Series(boosting.predict_proba(valid[COLUMNS])[:, 1], index=valid.index
 # | Column | Meaning |
 # |---|---|
 # | `credit_limit` | The most that the bank lets this person borrow |
-# | `status_1` to `status_6` | How many months late they were: 1 is now, 6 is five months ago. Zero or less is not late |
+# | `status_1` to `status_6` | How many months late they were. Zero or less is not late. `status_1` is for now, and `status_6` for five months ago |
 # | `bill_1` to `bill_6`, `paid_1` to `paid_6` | What they owed, and what they paid, in those months |
 # | `defaulted` | 1 if they **[defaulted](glossary.md#default)**: they did not make their next payment |
 #
@@ -194,8 +194,7 @@ def cost_per_1000(defaulted, risk, threshold, default_cost):
     wrongly_refused = (refused & (defaulted == 0)).sum()
     wrongly_accepted = (~refused & (defaulted == 1)).sum()
     return 1000 * (wrongly_refused + default_cost * wrongly_accepted) / len(risk)
-    # Why: accuracy is this same sum with both errors priced at 1. Real errors seldom
-    # cost the same.
+    # Why: accuracy counts both errors as if they cost the same. Real errors seldom do.
     ### END SOLUTION
 
 
@@ -392,21 +391,23 @@ show(
 
 # %% [markdown]
 # A logistic regression adds up log-odds: one weight for each column. Adding to the log-odds *multiplies* the
-# odds, by `np.exp(weight)`. So this table is the whole model, apart from its starting value.
+# odds, by `np.exp(weight)`. So this table is the whole model, apart from its starting value. Its first two
+# columns are 1 for yes and 0 for no. The others are counts.
 
 # %%
 simple = scorecard_columns(train)
 scorecard = fit_scorecard(simple, train["defaulted"])
 factors = pd.Series(np.exp(scorecard.coef_[0]), index=simple.columns)
-factors.round(2).to_frame("each one multiplies the odds by")
+factors.round(2).to_frame("adding 1 multiplies the odds by")
 
 # %% role="claim"
 assert round(factors["two or more months late now"]) == 7
 assert 0.8 < factors["doublings of credit limit"] < 0.9 and boosting.n_iter_ == 100
 
 # %% [markdown]
-# With the other columns unchanged, being two months late multiplies the odds of default by about 7. Twice the
-# credit limit lowers them a little. Now the contest, with both models at the threshold 0.25.
+# With the other columns unchanged, being two or more months late multiplies the odds of default by about 7. Twice the
+# credit limit lowers them a little. Now the contest, with both models at the threshold 0.25. You can skip this
+# code, and read its table.
 
 
 # %%
@@ -437,8 +438,9 @@ assert abs(_table["boosting saves"]["Scorecard"] - _table["±"]["Scorecard"]) < 
 assert _table["cost"].is_monotonic_decreasing
 
 # %% [markdown]
-# The `±` gives a 95% interval. Boosting saves a few percent over the scorecard, and the saving is about as large
-# as its margin: **borderline**. On other splits of the people, it runs from 0 to 5%.
+# The `±` gives a 95% interval. Boosting saves a few percent over the scorecard. The interval almost reaches zero,
+# so these people alone leave it in doubt. We tried other splits of the people, and boosting saved from 0 to 5%.
+# Its benefit is **real, but small**.
 #
 # Before Tomás chooses, he asks what it takes to explain the black box.
 #
@@ -485,9 +487,7 @@ assert importance.set_index("feature")["importance"].idxmax() == "How late you a
 
 # %%
 refused = valid[risk >= 0.25]
-person = refused[(refused["status_1"] == 1) & (refused["credit_limit"] <= 50_000)].head(
-    1
-)
+person = refused.query("status_1 == 1 and credit_limit <= 50_000").head(1)
 one = explain(held_out, "shap", COLUMNS, rows=person)
 
 # %% role="figure"
@@ -572,7 +572,7 @@ check("13.5", reasons, seed=9323)
 # ## Would a refit give the same reasons?
 #
 # Tomás draws the training people again at random, with repeats, and fits the same model. For 300 refused people,
-# he compares the two letters.
+# he compares the two models' reasons. Again, you need only the table.
 
 # %%
 refit = fit_boosting(train.sample(frac=1, replace=True, random_state=1))
@@ -608,7 +608,7 @@ assert (
 
 # %% [markdown]
 # The first reason usually survives. Further down the letter, the order depends more on which people happened to
-# be in the training data. Some people are not even refused again. So give few reasons, and do not present their
+# be in the training data. The second model even accepts a few of these people. So give few reasons, and do not present their
 # order as exact. They explain *this model's decision*, not why a person would fail to pay.
 #
 # ### In your own words (13.w)
@@ -621,7 +621,7 @@ compare(
     """
 ### BEGIN SOLUTION
 I would use the scorecard. At the same threshold, boosting cuts the cost of errors by
-only a few percent, which is about the margin of error. The scorecard fits in a table of
+only a few percent. The scorecard fits in a table of
 five lines, while boosting needs SHAP and its lower reasons change with a refit. With
 millions of applications a small saving could be worth that trouble, but not for us.
 ### END SOLUTION
@@ -639,13 +639,16 @@ contest(test)
 # %% role="claim"
 _table = contest(test)
 assert 0 <= _table["boosting saves"]["Scorecard"] < 0.04 * _table["cost"]["Scorecard"]
+assert _table["boosting saves"]["Scorecard"] < _table["±"]["Scorecard"]
 assert 0 < _table["boosting saves"]["Rule"] < 0.07 * _table["cost"]["Rule"]
 assert cost_curve[0.5] - cost_curve[0.25] > 2 * contest(valid)["boosting saves"].max()
 
 # %% [markdown]
+# On these people, the interval for boosting's saving includes zero. A small benefit is hard to see in one sample.
+#
 # > *"Do not ask for accuracy. Tell me what each error costs, because choosing the threshold mattered more than
-# > choosing the model. On this public data, a five-line scorecard is within a few percent of my kind of model,
-# > and a plain rule is not far behind. I have not yet checked who bears the errors."*
+# > choosing the model. On this public data, and at your costs, a five-line scorecard is within a few percent of
+# > my kind of model, and a plain rule is not far behind. I have not yet checked who bears the errors."*
 #
 # That is [14. Errors that fall on people](14_errors_that_fall_on_people.ipynb).
 

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 from sklearn.calibration import calibration_curve
 from sklearn.ensemble import HistGradientBoostingClassifier
-from sklearn.model_selection import train_test_split
+from sklearn.model_selection import StratifiedKFold, train_test_split
 
 from helpers import explain, holdout
 from helpers.exercises.credit_audit import refusals, split_credit
@@ -64,6 +64,17 @@ def test_the_threshold_matters_more_than_the_model_and_boosting_saves_little(see
         scorecard, rule = (cost(people, rivals[tool]) - boosting for tool in ("scorecard", "rule"))
         assert 0 <= round(100 * scorecard / boosting) <= 5 and 0 < rule < 0.07 * boosting
         assert cost(people, people["risk"] >= 0.5) - boosting > 2 * max(scorecard, rule)
+
+
+def test_boostings_small_saving_is_real_when_all_the_people_are_scored(seed):
+    everyone, savings = pd.concat(split_credit()), []
+    for known, new in StratifiedKFold(shuffle=True, random_state=seed).split(everyone, everyone["defaulted"]):
+        train, people = everyone.iloc[known], everyone.iloc[new]
+        boosting = fit(train).predict_proba(features(people))[:, 1] >= 0.25
+        more_refused = refusals(train, people, 0.25)["scorecard"].astype(int) - boosting
+        savings.append(more_refused * np.where(people["defaulted"], -3, 1))
+    saving = pd.concat(savings)
+    assert saving.mean() > 1.96 * saving.sem()
 
 
 def test_lateness_now_matters_most_and_only_the_first_reason_is_steady(seed):

@@ -63,10 +63,15 @@ def false_positive_rates(answer: Answer, rng: np.random.Generator) -> str:
                 )
                 for rates in (share(good, refused), share(good, refused).dropna())
             ),
+            Mistake(
+                "only-the-refused",
+                share(refused, refused & good).dropna(),
+                "You kept only good payers who were refused, so every rate is 100. Keep the accepted ones too.",
+            ),
             Mistake("defaulters", share(refused, ~good), "Those are the defaulters. Who is wrongly refused?"),
             otherwise="Within each group, look only at people with `defaulted == 0`. What percentage is refused?",
         )
-    return "This is the chance of being turned away for someone who would have paid."
+    return "This is the chance that someone who would have paid is refused."
 
 
 @exercise(

@@ -12,7 +12,7 @@
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
-from fairlearn.metrics import MetricFrame, count, false_positive_rate
+from fairlearn.metrics import MetricFrame, false_positive_rate
 from sklearn.calibration import calibration_curve
 from sklearn.metrics import roc_auc_score
 
@@ -66,7 +66,7 @@ show(
 # `people` has the columns `defaulted` (0 or 1) and `refused` (True or False). `group` is the name of another
 # column, such as `"age_group"`.
 #
-# 1. Keep the people whose refusal would be a false positive.
+# 1. Keep all the good payers, whether they are refused or not.
 # 2. Return a Series with the percentage of them who are refused, for each value of `group`.
 
 
@@ -133,16 +133,22 @@ check("14.2", gap_interval, seed=3163)
 ### END HIDDEN TESTS
 
 # %% [markdown]
-# The library **fairlearn** makes such tables for any measure and any group. Always ask for the count too.
+# The library **fairlearn** makes such tables for any measure and any group. Always count the people behind each
+# rate too.
+
 
 # %%
+def good_payers(y_true, y_pred):
+    return (y_true == 0).sum()
+
+
 by_age = MetricFrame(
-    metrics={"false positive rate": false_positive_rate, "people": count},
+    metrics={"false positive rate": false_positive_rate, "good payers": good_payers},
     y_true=people["defaulted"],
     y_pred=people["refused"],
     sensitive_features=people["age_group"],
 ).by_group
-by_age.round(3).astype({"people": int})
+by_age.round(3).astype({"good payers": int})
 
 # %% role="figure"
 axes = chart(
@@ -168,7 +174,7 @@ assert round(_rates.iloc[0]) == 21 and _rates.iloc[1:].round().between(12, 15).a
 assert len(people) == 15_000
 
 # %% [markdown]
-# The gap is real, although the scorecard never saw an age.
+# The gap is too large to be chance, although the scorecard never saw an age.
 #
 # ### Quick check 14.a
 #
@@ -280,6 +286,7 @@ tools.round(1)
 # %% role="claim"
 _gaps = tools["21-25"] - tools["26-35"]
 assert 0.3 < _gaps["without limit"] / _gaps["scorecard"] < 0.65 and _gaps["rule"] > 2
+assert round(_gaps["scorecard"]) == 8 and round(_gaps["without limit"]) == 3
 assert abs(tools["cost"]["without limit"] - tools["cost"]["scorecard"]) < 6
 assert tools["21-25"]["rule"] > tools["21-25"]["without limit"]
 assert (
@@ -288,15 +295,9 @@ assert (
 )
 
 # %% [markdown]
-# Without the limit, the gap between the two youngest groups is about half as large, and the cost hardly changes.
-# That is worth having. But part of the gap stays, and even the rule has one: young people who go on to pay are
+# Without the limit, the gap between the two youngest groups falls from about 8 points to about 3, and the cost
+# hardly changes. But part of the gap stays, and even the rule has one: young people who go on to pay are
 # more often late first. Removing columns cannot promise equal errors. **You have to measure them.**
-#
-# ## Break
-#
-# Save your work. When you come back, choose **Run → Run All Above Selected Cell** from here.
-#
-# ## Sitting 2: what would be fair?
 #
 # Perhaps the scorecard just exaggerates the risk of the young? Check its
 # [calibration](glossary.md#calibration) in the two youngest groups.
@@ -304,7 +305,7 @@ assert (
 # %% role="figure"
 axes = chart(
     "The same risk means nearly the same thing at both ages",
-    x="Mean risk in a fifth of the age group",
+    x="Mean risk (each point is a fifth of that age group)",
     y="Share who defaulted",
     size=(6, 3.4),
 )
@@ -327,7 +328,14 @@ assert _means["defaulted"].iloc[0] > _means["defaulted"].iloc[1] + 0.04
 # The risks are about right in both. The young do default more often, and more of them get a high risk,
 # including more who would have paid. So a model can be calibrated and still make unequal errors.
 #
-# We can make the false positive rates equal, by giving each group its own threshold.
+# ## Break
+#
+# Save your work. When you come back, choose **Run → Run All Above Selected Cell** from here.
+#
+# ## Sitting 2: what would be fair?
+#
+# With one threshold, young good payers are refused more often. We can make the false positive rates equal, by giving
+# each group its own threshold. The last two rows count the people whose decision changes.
 
 # %%
 two = people[people["age_group"].isin(["21-25", "26-35"])]
@@ -335,31 +343,28 @@ good = two[two["defaulted"] == 0]
 own = good.groupby("age_group")["risk"].quantile(1 - good["refused"].mean())
 now_refused = two["risk"] >= two["age_group"].map(own)
 
+age = two["age_group"]
 equalised = pd.DataFrame(
     {
-        "own threshold": own.round(2),
-        "good payers refused (%)": 100 * now_refused.groupby(good["age_group"]).mean(),
-        "newly accepted": (two["refused"] & ~now_refused)
-        .groupby(two["age_group"])
-        .sum(),
-        "newly refused": (~two["refused"] & now_refused)
-        .groupby(two["age_group"])
-        .sum(),
+        "own threshold": own,
+        "share of good payers refused": now_refused[good.index].groupby(age).mean(),
+        "newly accepted": (two["refused"] & ~now_refused).groupby(age).sum(),
+        "newly refused": (~two["refused"] & now_refused).groupby(age).sum(),
     }
 )
-equalised.round({"good payers refused (%)": 0})
+equalised.round(2).astype(object).T
 
 # %% role="claim"
 assert (
-    own["26-35"] < 0.25 < 0.27 < own["21-25"]
-    and np.ptp(equalised["good payers refused (%)"]) < 1
+    own["26-35"] < 0.24 < 0.3 < own["21-25"]
+    and np.ptp(equalised["share of good payers refused"]) < 0.01
 )
 assert equalised["newly accepted"]["21-25"] > 0 < equalised["newly refused"]["26-35"]
 
 # %% [markdown]
-# Now a person of 24 with a risk of 0.27 is accepted, while a person of 30 with a risk of 0.25 is refused. With
-# one threshold, young good payers bear the cost. With two, some older people do, because of their age alone,
-# which many laws forbid. When groups differ in risk, you can seldom have both kinds of equality.
+# Now a person aged 24 with a risk of 0.30 is accepted, while a person aged 30 with a risk of 0.24 is refused. Their
+# age alone decides that, which many laws forbid. When groups differ in risk, you can seldom have both equal error
+# rates and the same decision for the same risk.
 #
 # **No metric settles what is fair, and the law differs from place to place.** Your job is to show who pays under
 # each choice. Ask a lawyer, and the people affected, before anyone chooses.
@@ -446,24 +451,10 @@ check("14.4", smallest_change, seed=1291)
 ### END HIDDEN TESTS
 
 # %% [markdown]
-# Suppose that the person gets that limit. Meanwhile the scorecard is fitted again, on a new sample. We try 30.
-
-# %%
-columns, still_refused = scorecard_columns(train), 0
-changed = what_if[(risks < 0.25).to_numpy()].head(1)
-for seed in range(30):
-    sample = train["defaulted"].sample(frac=1, replace=True, random_state=seed)
-    refit = fit_scorecard(columns.loc[sample.index], sample)
-    still_refused += refit.predict_proba(changed)[0, 1] >= 0.25
-print(f"Refused again by {still_refused} of 30 refits.")
-
-# %% role="claim"
-assert still_refused >= 3
-
-# %% [markdown]
 # ### In your own words (14.w)
 #
-# Give two reasons why "get a higher credit limit" is weak advice.
+# The bank sets the limits, and fits its scorecard again each year. Give two reasons why "get a slightly higher credit
+# limit" is weak advice.
 
 # %% practice="14.w"
 compare(
@@ -484,9 +475,10 @@ the next refit may refuse them again.
 # chain should do about its own customers, for whom it has no records yet.
 #
 # 1. Work out the new threshold. Change both numbers in the next cell, and run it.
-# 2. Fill in the facts. `group` and `gap` are for the row `scorecard`: the age group with the highest false
+# 2. Fill in the facts from that table. `group` and `gap` are for the row `scorecard`: the age group with the highest false
 #    positive rate, and that rate minus the lowest.
-# 3. Set `choice` to `"scorecard"`, `"without limit"`, `"rule"` or `"nothing"`. Each can be defended.
+# 3. Set `choice` to `"scorecard"`, `"without limit"`, `"rule"` or `"nothing"` (build no tool yet). Each can be
+#    defended.
 # 4. Write a sentence or two in each part, in any language. `{gap}` prints that fact.
 
 # %%
@@ -525,12 +517,14 @@ memo = CreditMemo(
         ### END SOLUTION
     ),
     title="Who may pay later?",
+    # What should the chain do?
     decision="""
     ### BEGIN SOLUTION
     Build no model yet. For six months, let every café that asks owe us one small,
     fixed amount, and record who pays.
     ### END SOLUTION
     """,
+    # Which figures support that, and where do they come from?
     evidence="""
     ### BEGIN SOLUTION
     We have no records, so I tried public data on credit cards in Taiwan. Counted in
@@ -538,6 +532,7 @@ memo = CreditMemo(
     simple rule's {rule_cost}. Our cafés may behave quite differently.
     ### END SOLUTION
     """,
+    # Who bears the errors, and what does your decision mean for them?
     failure="""
     ### BEGIN SOLUTION
     The scorecard refused good payers aged {group} most often, by {gap} more in every
@@ -545,6 +540,7 @@ memo = CreditMemo(
     our version of that group, and the trial gives them the same start as anyone.
     ### END SOLUTION
     """,
+    # Which other choice did you consider, and why not that one?
     rejected="""
     ### BEGIN SOLUTION
     The rule is nearly as cheap as the scorecard, but it needs a payment history too.
@@ -553,8 +549,6 @@ memo = CreditMemo(
     ### END SOLUTION
     """,
 )
-# Why: any choice can earn full marks. This one follows from the fact that the chain has
-# no data with which to fit a tool, or to audit one.
 memo
 
 # %% [markdown]
@@ -601,7 +595,7 @@ _new = audit(train, people, threshold=0.2, default_cost=4)["cost"]
 assert 0 < _new["rule"] - _new["scorecard"] < 0.05 * _new["rule"]
 
 # %% [markdown]
-# Save the page. If you study alone, mark it yourself in this way.
+# The next cell saves your memo as a web page. If you study alone, give it those three marks yourself.
 
 # %%
 export_memo(memo, "14_memo.html")
@@ -645,6 +639,26 @@ pd.concat({"rate": errors.by_group, "low": low, "high": high}, axis=1).round(2)
 
 # %% [markdown]
 # ## Going further
+#
+# ### Does the advice survive a refit?
+#
+# Suppose that the person in exercise 14.4 gets the new limit. We fit the scorecard again on 30 new samples of the
+# training people, and count how many of those scorecards refuse them.
+
+# %%
+columns, still_refused = scorecard_columns(train), 0
+changed = what_if[(risks < 0.25).to_numpy()].head(1)
+for seed in range(30):
+    sample = train["defaulted"].sample(frac=1, replace=True, random_state=seed)
+    refit = fit_scorecard(columns.loc[sample.index], sample)
+    still_refused += refit.predict_proba(changed)[0, 1] >= 0.25
+print(f"Refused again by {still_refused} of 30 refits.")
+
+# %% role="claim"
+assert still_refused >= 3
+
+# %% [markdown]
+# ### More to try
 #
 # - Run `false_positive_rates` for `"education"` (1 graduate school, 2 university, 3 high school) and `"sex"` (1 male,
 #   2 female). Check each gap with your interval. The more groups you try, the more gaps appear by chance.

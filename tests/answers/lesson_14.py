@@ -26,6 +26,9 @@ def percent(rows, group, what):
 wrong("14.1", "everyone-refused")(lambda people, by: percent(people, by, "refused"))
 wrong("14.1", "of-everyone")(lambda people, by: percent(people, by, "refused and defaulted == 0"))
 wrong("14.1", "of-the-refused")(lambda people, by: percent(people.query("refused"), by, "defaulted == 0"))
+wrong("14.1", "only-the-refused")(
+    lambda people, by: percent(people.query("refused and defaulted == 0"), by, "refused")
+)
 wrong("14.1", "defaulters")(lambda people, by: percent(people.query("defaulted == 1"), by, "refused"))
 
 

@@ -195,7 +195,8 @@ def reading(given: object, rng: np.random.Generator) -> str:
     )
     return (
         "With closed days included, the same band seems to be helped most. Many of its stores close on Sundays, "
-        "and those zeros are easy to forecast. Before you compare groups, ask which rows matter."
+        "and those zeros are easy to forecast. Before you compare groups, ask which rows matter. "
+        "The floors' figure is rough: a direct test, under Going further, finds less counting noise."
     )
 
 

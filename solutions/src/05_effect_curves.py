@@ -552,8 +552,8 @@ check(
 # ## At work
 #
 # scikit-learn draws PDP and ICE curves with `PartialDependenceDisplay`. For boosting models, **always pass
-# `method="brute"`**, which is the loop that you wrote. The default is a short cut. Its values are not forecasts,
-# and with a pandas `category` column it can draw the wrong column's curve, with no warning. For ALE, see the
+# `method="brute"`**, which is the loop that you wrote. The default is a faster method. Its values are not
+# forecasts, and with a pandas `category` column it can draw the wrong column's curve, with no warning. For ALE, see the
 # `PyALE` package.
 
 # %% role="at-work" alt="Two panels. On the left, ICE curves and their mean rise with lag. On the right, five bars show higher forecasts for stores 2 and 4."
@@ -622,7 +622,8 @@ the errors on later weeks, for cold drinks and for the whole chain.
 # %% [markdown]
 # ### On real sales
 #
-# Saturday is the real bakery's busiest day. Guess what the PDP of `day_of_week` looks like. Then run the cell.
+# The real bakery sells most on Saturdays. (Many of its stores close on Sundays, and count here as zero.) Guess
+# what the PDP of `day_of_week` looks like. Then run the cell.
 
 # %%
 bakery_train, bakery = bakery_weeks()
@@ -653,6 +654,8 @@ _peak = week.loc[5] - week.loc[:3].mean()
 assert (week[["units", "forecast"]].idxmax() == 5).all()
 assert _peak["forecast"] > 0.8 * _peak["units"]
 assert 0 < _peak["pdp"] < _peak["forecast"] / 3
+_sundays = bakery[bakery["day_of_week"] == 6].groupby(["store", "date"])["units"].sum()
+assert (_sundays == 0).mean() > 0.25
 _lags = bakery.groupby("day_of_week")["lag_7"].mean()
 assert _lags[5] > 1.5 * _lags[1]
 

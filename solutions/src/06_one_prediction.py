@@ -164,8 +164,8 @@ check("6.5", reading)
 # %% [markdown]
 # ## Where do the steps come from?
 #
-# Think of the baker. She usually bakes 90 loaves. Tomorrow there is a school fair, a discount and rain, so she
-# bakes 140. How many of the extra 50 are for the fair?
+# Think of the baker. She usually bakes 90 loaves. Tomorrow there is a fair (a big outdoor party), a discount
+# and rain, so she bakes 140. How many of the extra 50 are for the fair?
 #
 # `bake(["fair"])` gives her batch for any list of reasons. Add the reasons one at a time, and give each one
 # credit for the change that it makes.
@@ -243,7 +243,8 @@ check("6.1", shapley_values, seed=6131)
 # ## When the steps multiply
 #
 # With no `reference`, both `explain` and the `shap` library use a fast method for trees, called *path-dependent*
-# SHAP. Its reference is all the training rows. It also explains the trees' own score, not the forecast.
+# SHAP. Its reference is all the training rows. It also explains the trees' own score, not the forecast, so its
+# base value is their mean score.
 #
 # Tomás's model is made for counts (`loss="poisson"`), so its score is the forecast's
 # **[logarithm](glossary.md#logarithm)**: `forecast = np.exp(score)`. Adding to the score multiplies the forecast.
@@ -305,10 +306,11 @@ check("6.2", largest_gap, seed=6247)
 # %% [markdown]
 # ### Exercise 6.3: the main reasons, in percent
 #
-# A manager does not want logarithms. `ranked` holds one row's SHAP values, with the furthest from zero first.
+# A manager does not want logarithms. `ranked` holds one row's SHAP values on the log scale, with the furthest
+# from zero first.
 #
-# 1. Keep the first `count` of them.
-# 2. Return each as a percentage change, in a Series. A multiplier of 1.25 is 25, and one of 0.8 is -20.
+# 1. Keep the first `count` of them, and turn each into a multiplier, as in the figure.
+# 2. Return them as percentage changes, in a Series. A multiplier of 1.25 is 25, and one of 0.8 is -20.
 
 
 # %% answer="6.3"
@@ -414,12 +416,13 @@ check(
 # %%
 names = sample["category_name"][many["row"]].to_numpy()
 named = many.assign(value=np.where(many["feature"] == "category", names, many["value"]))
-plot_shap_dependence(
+axes = plot_shap_dependence(
     named,
     "discount",
     colour="category",
     title="The model gives a discount least credit in staples",
 )
+axes.set_yticks([1, 1.2, 1.5, 2])
 show(
     "SHAP value against discount. The dots rise with the discount. Cold drinks and "
     "snacks rise most, and staples least."
@@ -489,12 +492,13 @@ uplift.round(2).to_frame("sales at 20% off / sales at full price")
 
 # %% role="claim"
 _true, _tomas, _blind = uplift - 1
-assert 1.7 < _blind / _true < 2.3 and abs(_tomas - _true) < 0.1
+assert 1.7 < _blind / _true < 2.3 and 0 < _true - _tomas < 0.1
 assert (train.loc[train["discount"] > 0, "days_to_festival"] < 7).mean() > 0.8
 
 # %% [markdown]
 # Without the festival column, the model gives the festival's sales to the discount. It finds about twice the
-# true rise. Tomás's model is closer, because it can compare weeks of the same kind. You can do that by hand.
+# true rise. Tomás's model is a little too low, but much closer, because it can compare weeks of the same kind.
+# You can do that by hand.
 #
 # ### Exercise 6.4: compare weeks of the same kind
 #
@@ -708,8 +712,8 @@ assert worst["shap.TreeExplainer"] > 50 and worst["explain"] < 0.01
 #
 # ### A wrong forecast has an explanation too
 #
-# This is a model's worst miss at the real bakery on Easter Sunday. The reference is the training rows, so the
-# steps multiply.
+# This is a model's worst miss at the real bakery on Easter Sunday. We give no `reference`, so the steps
+# multiply. The base value is `np.exp` of the training rows' mean score, which is lower than their mean forecast.
 
 # %%
 bakery_train, bakery = bakery_weeks()
@@ -719,7 +723,7 @@ misses = (bakery["units"] - bakery_held_out.predict(bakery)).abs()
 easter = bakery.loc[[misses[bakery["date"] == "2019-04-21"].idxmax()]]
 
 steps = explain(bakery_held_out, "shap", BAKERY_FEATURES, rows=easter)
-axes = plot_waterfall(steps, top=5, title="The steps add up exactly, to a bad forecast")
+axes = plot_waterfall(steps, top=5, title="The steps lead exactly to a bad forecast")
 axes.axvline(easter["units"].item(), color=ACTUAL, linestyle=":", label="What was sold")
 axes.legend(loc="upper center")
 show(
@@ -730,6 +734,7 @@ show(
 # %% role="claim"
 _bakery = steps.set_index("feature")["shap"]
 assert easter["units"].item() > 2 * bakery_held_out.predict(easter)[0]
+assert np.exp(steps["base"].iloc[0]) < bakery_held_out.predict(bakery_train).mean()
 assert _bakery.idxmin() == "is_holiday" and _bakery["lag_7"] > 0
 _holidays = bakery_train[bakery_train["is_holiday"] == 1]
 assert (_holidays.groupby("date")["units"].sum() == 0).any()

@@ -308,7 +308,8 @@ bakery = bakery[is_open].assign(
     weekday=bakery["date"].dt.day_name()[is_open],
     forecast=bakery.loc[is_open, ["lag_7", "lag_14"]].mean(axis="columns"),
 )
-weekdays = by_segment(bakery, "weekday").set_index("weekday").sort_index()
+in_order = bakery.sort_values("day_of_week")["weekday"].unique()
+weekdays = by_segment(bakery, "weekday").set_index("weekday").loc[in_order]
 weekdays[["wape", "baseline_wape", "bias", "error_share"]].round(1)
 
 # %% answer="7.6"
@@ -385,12 +386,23 @@ _new = {"Mango cooler", "Chilli corn"}
 assert set(valid.loc[valid["is_new"], "product"]) == _new
 _named = {name.removeprefix("product = ") for name in _products.index}
 _bulk = set(early.loc[load_demand(truth=True)["is_bulk"][early.index], "product"])
-assert _new < _named and len((_named - _new) & _bulk) > len(_named - _new) / 2
+assert _new < _named and _named - _new - _bulk == {"Lemonade"}
+_is_bulk = load_demand(truth=True)["is_bulk"]
+for _name in _named & _bulk:
+    _rows = early[early["product"] == _name]
+    _calm = _rows[~_is_bulk[_rows.index]]
+    assert len(_rows) - len(_calm) in (7, 14)
+    assert (
+        wape(_calm["units"], _calm["forecast"])
+        < _rows.pipe(by_segment, None)["wape"][0] - 10
+    )
+assert _is_bulk[late.index[late["product"] == "Lemonade"]].any()
+assert _worst.eval("later_wape > wape")["product = Lemonade"]
 
 # %% [markdown]
-# Mango cooler and Chilli corn were new, and became easier to forecast. Most of the other products were unlucky:
-# each had one huge order in the early weeks. An extreme score is usually followed by a more ordinary one. This
-# is **[regression to the mean](glossary.md#regression-to-the-mean)**. The kiosk and `is_new` stay high, so
+# Mango cooler and Chilli corn were new, and became easier to forecast. Three other products were unlucky: each
+# had a week or two of huge orders in the early weeks. (Lemonade's came later.) An extreme score is usually
+# followed by a more ordinary one. This is **[regression to the mean](glossary.md#regression-to-the-mean)**. The kiosk and `is_new` stay high, so
 # those two problems are real.
 #
 # ### Exercise 7.4: does it happen again?
@@ -424,8 +436,8 @@ check("7.4", second_look, seed=7457)
 # %% [markdown]
 # ## How sure are we?
 #
-# Ten other weeks would give another benefit. A **[confidence interval](glossary.md#confidence-interval)** is
-# the range of long-run benefits that fit our ten weeks.
+# Ten other weeks would give another benefit. Very many weeks would give the *long-run* benefit. A
+# **[confidence interval](glossary.md#confidence-interval)** is the range of long-run benefits that fit our ten weeks.
 #
 # One way to get it is the **[jackknife](glossary.md#jackknife)**: leave out one week at a time, and see how far
 # the benefit moves. We leave out whole weeks because rows in the same week share their discounts and festivals.
@@ -713,7 +725,7 @@ _others = model.predict(_rows[FEATURES].assign(store_article_key=_keys))
 assert _others.sum() < 0.8 * _rows["forecast"].sum()
 
 # %% [markdown]
-# Nearly all of this error is bias. Most of these pairs had one huge order in the training weeks. The model
+# Nearly all of this error is bias. Most of these pairs had some huge orders in the training weeks. The model
 # recognises them by `store_article_key`, and still forecasts too much. The key matters little on average, but it
 # matters to these few shelves.
 #
@@ -733,3 +745,5 @@ assert least["benefit"].iloc[0] < 0
 
 # %% [markdown]
 # Store 4 is the bakery's smallest. As at Tomás's kiosk, the 28-day average does better there than the model.
+# We chose this store and measured it on the same weeks, so it needs a second look. The same happens in most of
+# the 13 earlier periods of eight weeks.

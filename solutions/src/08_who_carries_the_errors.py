@@ -54,8 +54,8 @@ assert (groups["benefit"] > 5).all()
 assert sizes["benefit_low"].max() < sizes["benefit_high"].min()
 
 # %% [markdown]
-# In these weeks the model helped every group. But both complaints have some support: the small stores have the highest WAPE of
-# the three sizes, and Corvela has the highest of the four cities.
+# In these weeks the model helped every group. But both complaints have some support: the small stores have the
+# highest WAPE of the three sizes, and Corvela has the highest of the four cities.
 #
 # ### Exercise 8.1: a group against the rest
 #
@@ -235,15 +235,13 @@ assert _floors["excess"]["small"] <= _floors["excess"][["medium", "large"]].min(
 _others = _floors.loc[cities.index.drop("Corvela")]
 assert (_others["floor"] - _floors["floor"]["Corvela"]).between(0, 1).all()
 assert _floors["excess"]["Corvela"] > _others["excess"].max() + 3
-# Keep each of the larger stores' sales with the chance that shrinks them to the small stores' size.
-_larger = valid[valid["size_name"] != "small"]
-_kept = _floors["mean_units"]["small"] / _larger["units"].mean()
-_shrunk = np.random.default_rng(0).binomial(_larger["units"].astype(int), _kept)
-assert abs(wape(_shrunk, _kept * _larger["forecast"]) - _floors["wape"]["small"]) < 1
 
 # %% [markdown]
-# If the larger stores sold as little as the small ones, they would have about the same WAPE. Corvela is
-# different: its floor is ordinary. We return to it in sitting 2.
+# This split is rough. Noise and other errors partly cancel, so floors can make noise seem to explain too much.
+# A direct test, under "Going further", agrees for this chain: if the larger stores sold as little as the small
+# ones, they would have about the same WAPE.
+#
+# Corvela is different: its floor is ordinary. We return to it in sitting 2.
 #
 # ### Quick check 8.a
 #
@@ -299,7 +297,7 @@ reading = {
         5.7
         ### END SOLUTION
     ),
-    # How many points of that gap does the noise floor explain?
+    # Judging by the floors alone, how many points of that gap are counting noise?
     "from_noise": (
         ### BEGIN SOLUTION
         4.4
@@ -548,6 +546,8 @@ show(
     "The change in each city's WAPE on the test weeks. Corvela gains over three points. "
     "The others move by under half a point."
 )
+names = {"baseline_wape": "old WAPE", "wape": "new WAPE"}
+change.set_index("city_name")[list(names)].rename(columns=names).round(1)
 
 # %% role="claim"
 _after = change.set_index("city_name")
@@ -654,6 +654,46 @@ change my mind if the same city became worse after several refits.
 )
 
 # %% [markdown]
+# ### A direct test of counting noise
+#
+# Make the large stores small: keep each unit that they sold with the same small chance, until they sell as little
+# as the small stores. Any rise in their WAPE comes from counting noise alone. The bakery's forecast is made of
+# past sales, so we shrink those in the same way.
+
+# %%
+luck = np.random.RandomState(0)
+shrunk = {}
+for name, rows, size in [
+    ("Tomás's chain", valid, "size_name"),
+    ("Real bakery", bakery[is_open], "band"),
+]:
+    small, large = rows[rows[size] == "small"], rows[rows[size] == "large"]
+    chance = small["units"].mean() / large["units"].mean()
+    sold, forecast = (
+        luck.binomial(large["units"].astype(int), chance),
+        chance * large["forecast"],
+    )
+    if name == "Real bakery":
+        lags = large[["lag_7", "lag_14"]].astype(int)
+        forecast = luck.binomial(lags, chance).mean(axis=1)
+    shrunk[name] = {
+        "large stores": wape(large["units"], large["forecast"]),
+        "large stores, made small": wape(sold, forecast),
+        "small stores": wape(small["units"], small["forecast"]),
+    }
+shrunk = pd.DataFrame(shrunk).rename_axis("WAPE")
+shrunk.round(1)
+
+# %% role="claim"
+_noise, _gap = shrunk.iloc[1] - shrunk.iloc[0], shrunk.iloc[2] - shrunk.iloc[0]
+assert _noise["Tomás's chain"] > 0.85 * _gap["Tomás's chain"]
+assert 0.4 < _noise["Real bakery"] / _gap["Real bakery"] < 0.65
+assert _noise["Real bakery"] < np.ptp(audit["open days"]["floor"]) - 0.7
+
+# %% [markdown]
+# In the chain, counting noise makes nearly the whole gap. In the bakery it makes only about half, which is less
+# than the floors in exercise 8.6 suggest. The rest has some other cause.
+#
 # ### Where this audit fails
 #
 # - **The floor is an estimate.** If customers buy many units at once, the true floor is higher.

@@ -108,3 +108,19 @@ def test_closed_days_make_the_bakerys_small_stores_seem_to_gain_most(tool):
         assert opened.idxmin() == "small"
         reversals += every.idxmax() == "small"
     assert reversals >= 12
+
+
+@pytest.mark.parametrize("window", WINDOWS)
+def test_the_floors_overstate_what_counting_noise_explains_at_the_bakery(window):
+    train, rows, _ = bakery_window(window)
+    bands = pd.qcut(train.groupby("store")["units"].mean(), 3, ["small", "medium", "large"])
+    rows = open_days(rows).eval("forecast = (lag_7 + lag_14) / 2")
+    rows = rows.assign(band=rows["store"].map(bands))
+    small, large = (noise_floor(rows, "band").set_index("band").loc[band] for band in ["small", "large"])
+    counts = rows.loc[rows["band"] == "large", ["units", "lag_7", "lag_14"]].astype(int)
+    kept = np.random.RandomState(window).binomial(
+        np.tile(counts, (10, 1)), small["mean_units"] / large["mean_units"]
+    )
+    noise = wape(kept[:, 0], kept[:, 1:].mean(axis=1)) - large["wape"]
+    assert 1 < noise < small["floor"] - large["floor"] - 1
+    assert noise < 0.65 * (small["wape"] - large["wape"])

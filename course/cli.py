@@ -3,6 +3,7 @@
 import argparse
 import importlib
 import io
+import keyword
 import sys
 
 from course.terminal import Refusal
@@ -21,6 +22,7 @@ COMMANDS = {
     "sheets": "make a page for each person who marks memos",
     "marks": "take in the files that the markers saved",
     "export": "fill in a copy of the gradebook that your LMS exported",
+    "return": "make one zip of everyone's feedback, for your LMS",
     "gradescope": "make a lesson's autograder for Gradescope",
     "build": "regenerate the solutions and lessons from solutions/src",
     "slides": "make a deck of slides for each lesson",
@@ -36,7 +38,7 @@ def main(argv: list[str] | None = None) -> int:
     for name, summary in COMMANDS.items():
         command = commands.add_parser(name, help=summary, description=summary[0].upper() + summary[1:] + ".")
         if words[:1] == [name]:  # importing the others would slow every start
-            module = importlib.import_module(f"course.commands.{name}")
+            module = importlib.import_module(f"course.commands.{name}" + "_" * keyword.iskeyword(name))
             module.configure(command)
             command.set_defaults(run=module.run)
     arguments = parser.parse_args(words)

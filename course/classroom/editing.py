@@ -6,10 +6,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from course.classroom.folder import lock
-from course.pages import write_pages
+from course.pages import Pages
 from course.record import migration
+from course.record.deadlines import require_followed, write_due_dates
 from course.record.store import Record, require
-from course.record.summary import write_grades
+from course.record.summary import news, write_finals, write_grades
 from course.record.upkeep import FORMGRADER, Settled, settle, up_to_date
 from course.terminal import printable
 
@@ -23,11 +24,21 @@ def editing(classroom: Path) -> Iterator[Record]:
 
 
 def publish(record: Record, cause: str = "", outside: str = FORMGRADER) -> Settled:
-    """Settle the marks, and write grades.csv and the pages."""
+    """Settle the marks, and write grades.csv, final.csv and the pages."""
     settled = settle(record, cause, outside)
-    write_pages(record, settled.everyone)
+    pages = Pages(record, settled.everyone)
+    pages.write()
     write_grades(record.classroom, settled.everyone)
+    write_finals(record.classroom, list(pages.finals.values()))
     return settled
+
+
+def follow_term(classroom: Path) -> list[str]:
+    """Check the term's file against the classroom, and bring the marks into line with it. Hold the lock."""
+    with up_to_date(classroom) as record:
+        require_followed(record)
+        write_due_dates(record)
+        return news(record, publish(record).changes) if record.attempts else []
 
 
 def refresh(classroom: Path, reason: str = "") -> list[str]:

@@ -4,11 +4,13 @@ from pathlib import Path
 
 from course.classroom import folder
 from course.classroom.settings import Settings
+from course.record.term_file import start_term_file
 
 
 def migrate(classroom: Path) -> list[str]:
     """Returns what to tell the instructor. It does nothing to a classroom that is up to date."""
     Settings.read(classroom).save(classroom)
+    start_term_file(classroom)
     if not folder.configure(classroom):
         return []
     return [

@@ -1,4 +1,4 @@
-"""What a classroom remembers of how it was made, in `course.json`."""
+"""What a classroom remembers of how it was made, in `editions.json`. The instructor's settings are `term.yaml`."""
 
 import copy
 import hashlib
@@ -10,10 +10,11 @@ from nbformat import NotebookNode, v4
 
 from course.notebooks import format_1
 from course.notebooks.files import FORMAT, write
+from course.notebooks.outcomes import exercise_of
 from course.notebooks.term import set_term, term_of
 from course.terminal import Refusal
 
-FILE = "course.json"
+FILE = "editions.json"
 
 
 @dataclass
@@ -22,7 +23,6 @@ class Settings:
 
     format: int = FORMAT
     term: str = ""
-    lessons: list[str] = field(default_factory=list)  # none, for all that the course has
     origins: dict[str, str] = field(default_factory=dict)
     released: dict[str, str] = field(default_factory=dict)
 
@@ -54,6 +54,14 @@ def read_master(path: Path) -> NotebookNode:
         return v4.reads(path.read_bytes())
     except (ValueError, AttributeError, TypeError) as fault:
         raise Refusal(f"{path} can't be read as a notebook ({fault}).") from fault
+
+
+def with_points(master: NotebookNode, points: dict[str, float]) -> NotebookNode:
+    """Give these exercises those points, in place."""
+    for about in (cell.metadata.get("nbgrader", {}) for cell in master.cells):
+        if about.get("grade"):
+            about["points"] = points.get(exercise_of(about["grade_id"]), about["points"])
+    return master
 
 
 def masters(classroom: Path) -> dict[str, NotebookNode]:

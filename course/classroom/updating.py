@@ -14,10 +14,11 @@ from course.classroom.editing import refresh
 from course.classroom.marks import Marks
 from course.classroom.migration import migrate
 from course.classroom.releasing import release, start_gradebook
-from course.classroom.settings import Settings, edition, masters, place, read_master
+from course.classroom.settings import Settings, edition, masters, place, read_master, with_points
 from course.notebooks.files import GLOSSARY, back_up, graded, require_solutions, untouched, write
 from course.notebooks.term import set_term, term_of
 from course.record import standing, upkeep
+from course.record.term_file import number_of, read_term
 from course.terminal import Refusal
 from helpers.setting import LESSONS, SOLUTIONS
 
@@ -39,23 +40,26 @@ def _never(moves: list[str]) -> bool:
 def make_classroom(folder: Path, offered: list[Path] | None = None) -> list[str]:
     """Add each lesson that the folder lacks, and return their names. The course's newer masters aren't taken."""
     folder = folder.expanduser().resolve()
-    offered = on_offer(Settings.read(folder)) if offered is None else offered
+    offered = on_offer(folder) if offered is None else offered
     return update(folder, [path for path in offered if not place(folder, "source", path.stem).exists()]).added
 
 
-def on_offer(settings: Settings) -> list[Path]:
+def on_offer(classroom: Path) -> list[Path]:
     """The course's masters that this classroom takes."""
     require_solutions(SOLUTIONS)
-    return [path for path in graded(SOLUTIONS) if path.stem in (settings.lessons or [path.stem])]
+    term, known = read_term(classroom), {number_of(path.stem): path for path in graded(SOLUTIONS)}
+    if unknown := set(term.lessons) - {*known, *map(number_of, masters(classroom))}:
+        raise Refusal(f"{term.at('lessons')}: the course has no lesson {min(unknown)}.")
+    return [path for number, path in known.items() if number in (term.lessons or known)]
 
 
 def update(classroom: Path, offered: list[Path], agree: Agree = _never) -> Changes:
     """Take the offered masters, and release every lesson whose master has changed since its release."""
     changes = Changes(notes=migrate(classroom))
     settings, own = Settings.read(classroom), masters(classroom)
-    wanted = dict(own)
+    wanted, points = dict(own), read_term(classroom).points
     for path in offered:
-        master, stem = read_master(path), path.stem
+        master, stem = with_points(read_master(path), points), path.stem
         if _takes(stem, master, own.get(stem), settings, changes.notes):
             set_term(master, stem in own and term_of(own[stem]) or settings.term)
             wanted[stem] = master
@@ -162,17 +166,16 @@ def _held(due: dict[str, NotebookNode], marks: Marks, agree: Agree, notes: list[
     return dropping if not moving or agree(lines) else sorted(dropping + moving)
 
 
-def choose(classroom: Path, stems: list[str]) -> list[str]:
-    """From now on the classroom has these lessons only, or with none, all. Returns those taken out."""
-    settings = Settings.read(classroom)
-    others = [stem for stem in masters(classroom) if stem not in (stems or [stem])]
+def choose(classroom: Path, numbers: list[str]) -> list[str]:
+    """Take out every lesson but these, if any are given. Returns those taken out."""
+    others = [stem for stem in masters(classroom) if numbers and number_of(stem) not in numbers]
     if others:
         with _marks_of(classroom) as marks:
             worked = {submission.lesson for submission in standing.submissions(classroom)}
             if kept := [
                 stem for stem in others if stem in worked or any(classroom.glob(f"submitted/*/{stem}"))
             ]:
-                raise Refusal(f"Work has been handed in for {', '.join(kept)}. Name it in --lessons too.")
+                raise Refusal(f"Work has been handed in for {', '.join(kept)}. Keep it among the lessons.")
             for stem in others:
                 back_up(place(classroom, "source", stem), classroom)
                 if stem in marks.entered:
@@ -181,8 +184,6 @@ def choose(classroom: Path, stems: list[str]) -> list[str]:
                 place(classroom, "source", stem).unlink()
                 with suppress(OSError):  # the instructor has other files there
                     (classroom / "source" / stem).rmdir()
-    settings.lessons = stems
-    settings.save(classroom)
     return others
 
 

@@ -4,12 +4,14 @@ import argparse
 import sys
 from pathlib import Path
 
+from course.classroom.editing import follow_term
 from course.classroom.folder import lock
 from course.classroom.releasing import nbgrader_for
 from course.classroom.settings import Settings
 from course.classroom.updating import choose, make_classroom, name_term, on_offer, update
 from course.notebooks.files import graded, require_solutions
 from course.notebooks.term import set_term
+from course.record.term_file import FILE, read_term, rewrite
 from course.record.terms import begin_term
 from course.terminal import Refusal, printable
 from helpers.setting import SOLUTIONS
@@ -29,23 +31,30 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     require_solutions(SOLUTIONS)
     folder = arguments.folder.expanduser().resolve()
-    chosen = None if arguments.lessons is None else _stems(arguments.lessons)
+    chosen = None if arguments.lessons is None else _numbers(arguments.lessons)
     set_term({"cells": []}, arguments.term or "")  # a name that won't do is refused before anything changes
     with lock(folder):
+        on_offer(folder)  # and so is a mistake in the term's file
         old = Settings.read(folder).term
         if arguments.term not in (None, old):
             _say(*begin_term(folder, old, arguments.term, arguments.same_class))
             name_term(folder, arguments.term)
-        if chosen is not None and (removed := choose(folder, chosen)):
+        if removed := choose(folder, read_term(folder).lessons if chosen is None else chosen):
             _say(f"Taken out, with a copy in backups/: {', '.join(removed)}.")
-        changes = update(folder, on_offer(Settings.read(folder)), lambda moves: _agree(moves, arguments.yes))
-    _say(*changes.notes)
-    if changes.updated:
-        _say(f"Updated: {', '.join(changes.updated)}. Run `course handout` to give students the new version.")
-    if changes.held:
-        raise Refusal(f"Not updated, so their marks are as they were: {', '.join(changes.held)}.")
+        if chosen is not None:
+            rewrite(folder, "lessons", ", ".join(chosen) or "all")
+        changes = update(folder, on_offer(folder), lambda moves: _agree(moves, arguments.yes))
+        _say(*changes.notes)
+        if changes.updated:
+            _say(
+                f"Updated: {', '.join(changes.updated)}. Run `course handout` to give students the new version."
+            )
+        if changes.held:
+            raise Refusal(f"Not updated, so their marks are as they were: {', '.join(changes.held)}.")
+        _say(*follow_term(folder))
     _say(
-        f"{arguments.folder} is ready: {len(changes.added)} lessons added. Run nbgrader from inside that folder."
+        f"{arguments.folder} is ready: {len(changes.added)} lessons added. Run nbgrader from inside that folder.",
+        f"Its deadlines, weights and other settings are in {arguments.folder / FILE}.",
     )
     return 0
 
@@ -57,7 +66,7 @@ def change_term(folder: Path, term: str) -> None:
     update(folder, [])
 
 
-def _stems(typed: str) -> list[str]:
+def _numbers(typed: str) -> list[str]:
     if typed.strip().lower() == "all":
         return []
     known = {name: path.stem for path in graded(SOLUTIONS) for name in (path.stem[:2], path.stem)}
@@ -66,7 +75,7 @@ def _stems(typed: str) -> list[str]:
     if not wanted or known.keys() < {*known, *wanted}:
         numbers = ",".join(name for name in known if name.isdigit())
         raise Refusal(f"--lessons takes `all`, or some of {numbers}, unlike {typed!r}.")
-    return sorted({known[name] for name in wanted})
+    return sorted({known[name][:2] for name in wanted})
 
 
 def _agree(moves: list[str], already: bool) -> bool:

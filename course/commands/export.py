@@ -5,16 +5,18 @@ from collections import defaultdict
 from itertools import count
 from pathlib import Path
 
-from course.classroom.editing import editing
+from course.classroom.editing import editing, publish
 from course.lms.columns import columns_for
 from course.lms.gradebook import Column, Gradebook, read_gradebook
 from course.lms.names import lesson_meant
 from course.lms.sender import FOLDER, MOODLE, Claim
 from course.notebooks.files import write
+from course.record.deadlines import is_settled, require_followed
 from course.record.facts import Person
 from course.record.matching import ITS_ID, Match, Matcher
 from course.record.standing import GRADED, NEEDS_MARKING, Submission, standing
 from course.record.store import opened
+from course.record.summary import news
 from course.record.upkeep import is_current
 from course.record.waiting import held_files
 from course.terminal import Refusal, printable
@@ -35,7 +37,7 @@ UNGRADED = "Not graded, so nothing was written"
 DRAFT = "Moodle has it as a draft, not submitted, so nothing was written. To write these, add --drafts"
 ABOVE = "Written, but above the column's maximum"
 FLAGGED = "Written, but flagged in Formgrader"
-PENALISED = "Written, less nbgrader's late penalty"
+PENALISED = "Written, less a late penalty"
 LEFT = "Excused or not assigned, so left as it was"
 ABSENT = "Nothing handed in, so left as it was"
 HEADINGS = [
@@ -118,10 +120,12 @@ def run(arguments: argparse.Namespace) -> int:
 def _read(classroom: Path) -> tuple[list[Submission], dict[str, Person], list[str]]:
     """Every submission, its student, and the files that are held."""
     with opened(classroom) as record:
-        older = not is_current(record)
-    if older:
-        with editing(classroom):
-            pass
+        require_followed(record)
+        older, settled = not is_current(record), is_settled(record)
+    if older or not settled:
+        with editing(classroom) as record:
+            for line in [] if settled else news(record, publish(record).changes):
+                print(line)
     with opened(classroom) as record:
         everyone = standing(record)
         stock = {one.student: Person([Claim(FOLDER, one.student)], key=one.student) for one in everyone}

@@ -13,6 +13,7 @@ from course.lms import archive
 from course.notebooks.lesson import Lesson, kind_of
 from course.record import sheets
 from course.record.batch import Batch, keep
+from course.record.deadlines import require_followed
 from course.record.intake import take_in
 from course.record.store import Record
 from course.record.summary import summary, write_files
@@ -28,6 +29,7 @@ Their code would run as you: it could read, change or delete any of your files, 
 gradebook among them, and use the network. docs/running.md shows how to grade in WSL or a container."""
 OUTPUTS = {
     "grades.csv": "scores, and every repair",
+    "final.csv": "final marks, with their working",
     "files.csv": "what became of each file of the latest download",
     "report.html": "the class as a whole",
     "feedback": "a page for each student",
@@ -62,7 +64,8 @@ def run(arguments: argparse.Namespace) -> int:
         stack.enter_context(lock(classroom))
         _prepare(classroom)
         record = stack.enter_context(up_to_date(classroom))
-        lessons = _lessons(record)
+        require_followed(record)
+        lessons = lessons_of(record)
         intake = take_in(entries, download or classroom, lessons)
         ids, new = keep(record, intake, download or classroom)
         asked = {id for theirs in ids.values() for id in theirs} if download else set(record.attempts)
@@ -135,7 +138,7 @@ def _prepare(classroom: Path) -> None:
         print(note)
 
 
-def _lessons(record: Record) -> dict[str, Lesson]:
+def lessons_of(record: Record) -> dict[str, Lesson]:
     classroom, lessons = record.classroom, {}
     for stem, points in sheets.points(record.db).items():
         paths = [classroom / folder / stem / f"{stem}.ipynb" for folder in ("source", "release")]

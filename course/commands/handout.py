@@ -11,9 +11,13 @@ from nbformat import v4
 
 import helpers
 from course.classroom.folder import lock
-from course.classroom.settings import Settings, edition, masters, place, read_master
+from course.classroom.schedule import schedule
+from course.classroom.settings import Settings, edition, masters, place, read_master, with_points
 from course.notebooks.files import GLOSSARY, WELCOME, digest_of, graded, stamp, untouched, write
 from course.notebooks.term import term_of
+from course.record.deadlines import require_followed, write_due_dates
+from course.record.store import opened
+from course.record.term_file import read_term
 from course.terminal import Refusal, printable
 from helpers.setting import CHECKS, DATASETS, LESSONS, ROOT, SECRET, SOLUTIONS
 
@@ -27,6 +31,7 @@ NAMED_FILE = re.compile(r"\b[a-z][\w*]*\.(?:parquet|csv|json|md|txt|py)\b")  # a
 PACKAGES = {"helpers": Path(helpers.__file__).parent, "course": Path(__file__).parents[1], "checks": CHECKS}
 CODE = {".py", ".pyi", ".html", ".md", ".json"}
 LESSON_LINK = re.compile(r"\[([^]]*)\]\((\w+)\.ipynb[^)]*\)")
+TABLE = re.compile(r"(?:^\|.*\n?)+", re.MULTILINE)
 WITHHELD = ("helpers/bundled/", "docs/reference/regions.md")
 
 README = """\
@@ -70,11 +75,11 @@ def run(arguments: argparse.Namespace) -> int:
         raise Refusal(f"{arguments.classroom} is not a classroom. Make it with `course classroom`.")
     classroom = (arguments.classroom or Path("classroom")).resolve()
     if (classroom / "source").is_dir():
-        lessons = _released(classroom)
+        lessons, dates = _released(classroom), _schedule(classroom)
     else:
-        lessons = graded(LESSONS)
+        lessons, dates = graded(LESSONS), ""
         print("There is no classroom here, so this has every lesson, as the course has it.")
-    write(output, handout(lessons))
+    write(output, handout(lessons, dates))
     print(f"{output} is ready. Students unzip it and run `python run.py`.")
     for path in lessons:
         if term := term_of(read_master(path)):
@@ -101,17 +106,26 @@ def _released(classroom: Path) -> list[Path]:
     stems, origins = list(masters(classroom)), Settings.read(classroom).origins
     if not stems:
         raise Refusal(f"{classroom} has no lessons. Run `course classroom` first.")
+    points = read_term(classroom).points
     for path in graded(SOLUTIONS):
-        if path.stem in stems and edition(read_master(path)) != origins.get(path.stem):
+        if path.stem in stems and edition(with_points(read_master(path), points)) != origins.get(path.stem):
             print(f"{path.stem} is as the classroom has it. `course classroom` takes the course's newer one.")
     return [place(classroom, "release", stem) for stem in stems]
 
 
-def handout(lessons: list[Path] | None = None) -> bytes:
+def _schedule(classroom: Path) -> str:
+    with lock(classroom), opened(classroom) as record:
+        require_followed(record)
+        record.begin()
+        write_due_dates(record)
+        return schedule(record)
+
+
+def handout(lessons: list[Path] | None = None, dates: str = "") -> bytes:
     """The zip, of these lessons or of all. The same course and lessons always give the same bytes."""
     contents = {
         "README.md": README.encode(),
-        **dict(_lessons(graded(LESSONS) if lessons is None else lessons)),
+        **dict(_lessons(graded(LESSONS) if lessons is None else lessons, dates)),
     }
     for name, path in _files():
         if not name.startswith(WITHHELD) and not path.match(SECRET):
@@ -140,7 +154,7 @@ def _files() -> Iterator[tuple[str, Path]]:
                 yield name, path
 
 
-def _lessons(lessons: list[Path]) -> Iterator[tuple[str, bytes]]:
+def _lessons(lessons: list[Path], dates: str) -> Iterator[tuple[str, bytes]]:
     welcome = LESSONS / f"{WELCOME}.ipynb"
     for path in [*lessons, welcome]:
         if not untouched(path):
@@ -151,9 +165,12 @@ def _lessons(lessons: list[Path]) -> Iterator[tuple[str, bytes]]:
     yield from ((f"lessons/{path.name}", path.read_bytes()) for path in [*lessons, LESSONS / GLOSSARY])
 
     page, stems = read_master(welcome), {path.stem for path in lessons}
+    course_map = max(page.cells, key=lambda cell: len(LESSON_LINK.findall(cell.source)))
     for cell in page.cells:  # a lesson that is left out keeps its place on the map, without a link
         if cell.cell_type == "markdown":
             source = LESSON_LINK.sub(lambda link: link[0] if link[2] in stems else link[1], cell.source)
+            if dates and cell is course_map:
+                source = TABLE.sub(lambda table: f"{table[0].rstrip()}\n\n{dates}\n", source, count=1)
             cell.update(source=source, id=cell.id.replace(digest_of(cell.source), digest_of(source)))
     stamp(page)
     yield f"lessons/{welcome.name}", f"{v4.writes(page)}\n".encode()

@@ -3,9 +3,12 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from nbformat import v4
+
 from course.notebooks.outcomes import FOR_A_PERSON, NOT_STARTED, RIGHT, STOPPED
 from course.pages.notebooks import Titles, answers
 from course.pages.rendering import render
+from course.record.final import Final
 from course.record.sheets import in_order
 from course.record.standing import NOT_GRADED, Mark, Submission
 
@@ -41,8 +44,14 @@ def line_for(mark: Mark) -> Line:
     return Line(mark, "wrong", "Stopped" if verdict == STOPPED else "Not right", mark.outcome.message)
 
 
-def feedback_page(classroom: Path, work: list[Submission], titles: dict[str, Titles]) -> str:
-    """The page of the student whose submissions these are."""
+def feedback_page(
+    classroom: Path,
+    work: list[Submission],
+    titles: dict[str, Titles],
+    final: Final | None = None,
+    held: dict[str, str] | None = None,
+) -> str:
+    """The page of the student whose submissions these are. `held` says until when a lesson stays back."""
     lessons = []
     for submission in work:
         lines = [] if submission.status == NOT_GRADED else list(map(line_for, submission.marks))
@@ -55,7 +64,25 @@ def feedback_page(classroom: Path, work: list[Submission], titles: dict[str, Tit
         lessons.append(
             (submission, lines, unmarked, {name: written[name] for name in shown & written.keys()})
         )
-    return render("feedback.html", name=work[0].name or work[0].student, lessons=lessons, titles=titles)
+    return render(
+        "feedback.html",
+        name=work[0].name or work[0].student,
+        lessons=lessons,
+        titles=titles,
+        final=final,
+        held=held or {},
+    )
+
+
+def as_notebook(page: str) -> str:
+    """The page as one line of HTML in a Markdown cell, so that nothing in it is read as Markdown or maths."""
+    body = page.partition("<main>")[2].rpartition("</main>")[0]
+    line = body.translate({ord(letter): f"&#{ord(letter)};" for letter in "\n\r$\\`@"})
+    cells = [
+        v4.new_markdown_cell("*This is your feedback. Do not save it over your own notebook.*", id="note"),
+        v4.new_markdown_cell(f'<div class="tex2jax_ignore mathjax_ignore">{line}</div>', id="feedback"),
+    ]
+    return v4.writes(v4.new_notebook(cells=cells))
 
 
 def _worth_showing(line: Line) -> bool:

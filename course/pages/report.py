@@ -11,6 +11,8 @@ from course.notebooks.outcomes import NOT_STARTED, STOPPED
 from course.pages.feedback import line_for
 from course.pages.notebooks import Titles
 from course.pages.rendering import render
+from course.record.deadlines import Deadlines, untimed
+from course.record.final import Final
 from course.record.ids import called
 from course.record.standing import GRADED, NEEDS_MARKING, NOT_GRADED, Mark, Submission, absent
 from course.record.store import Record
@@ -116,7 +118,9 @@ def to_teach_again(lessons: list[LessonReport]) -> list[tuple[str, Misconception
     return sorted(shared, key=lambda pair: -len(pair[1].students) / pair[1].out_of)
 
 
-def report_page(record: Record, everyone: list[Submission], titles: dict[str, Titles]) -> str:
+def report_page(
+    record: Record, everyone: list[Submission], titles: dict[str, Titles], finals: dict[str, Final]
+) -> str:
     by_lesson = defaultdict(list)
     for submission in everyone:
         by_lesson[submission.lesson].append(submission)
@@ -126,6 +130,7 @@ def report_page(record: Record, everyone: list[Submission], titles: dict[str, Ti
         if stem
     ]
     flagged = [submission for submission in everyone if submission.attention]
+    deadlines = Deadlines(record)
     return render(
         "report.html",
         flagged=sorted(flagged, key=lambda submission: submission.status != NOT_GRADED),
@@ -136,4 +141,8 @@ def report_page(record: Record, everyone: list[Submission], titles: dict[str, Ti
         teach=to_teach_again(lessons),
         lessons=lessons,
         titles=titles,
+        unfollowed=deadlines.doubts(),
+        due={stem: record.term.in_words(time) for stem, time in deadlines.dates.items()},
+        untimed={lesson.stem: untimed(record, lesson.stem) for lesson in lessons},
+        finals=list(finals.values()),
     )

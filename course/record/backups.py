@@ -9,7 +9,16 @@ from pathlib import Path
 
 from course.record.store import Record
 
-WORK = ("attempts", "submitted", "autograded", "feedback", "grades.csv", "files.csv", "report.html")
+WORK = (
+    "attempts",
+    "submitted",
+    "autograded",
+    "feedback",
+    "grades.csv",
+    "final.csv",
+    "files.csv",
+    "report.html",
+)
 
 
 def back_up(record: Record, folder: Path, names: Iterable[str] = WORK) -> Path:

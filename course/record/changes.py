@@ -88,4 +88,6 @@ class Watch:
             return f'{how} "{attempt.file}", from {attempt.last_seen.source}'
         if new.run != old.run:
             return "it was graded again" if old.run else "it has now been graded"
+        if new.penalty != old.penalty:
+            return f"the term's late penalty for it is now {new.penalty or 0:g}"
         return cause or "its group's work was marked"

@@ -6,8 +6,7 @@ from pathlib import Path
 
 from course.lms.folders import TIMESTAMP
 from course.notebooks.files import write
-from course.record import sheets
-from course.record.facts import Attempt
+from course.record.facts import Attempt, Seat
 
 
 def digest(data: bytes) -> str:
@@ -28,23 +27,23 @@ def in_nbgrader(classroom: Path, folder: str, student: str, lesson: str) -> Path
     return classroom / folder / student / lesson / f"{lesson}.ipynb"
 
 
-def is_shown(classroom: Path, student: str, attempt: Attempt) -> bool:
+def is_shown(classroom: Path, seat: Seat) -> bool:
     """False if a copy has been deleted, or `nbgrader collect` has brought another."""
-    stamp = in_nbgrader(classroom, "submitted", student, attempt.lesson).with_name(TIMESTAMP)
+    stamp = in_nbgrader(classroom, "submitted", seat.student, seat.lesson).with_name(TIMESTAMP)
     there = _read(stamp).strip()
-    return there == _stamp(attempt) and in_nbgrader(classroom, "autograded", student, attempt.lesson).exists()
+    return there == _stamp(seat) and in_nbgrader(classroom, "autograded", seat.student, seat.lesson).exists()
 
 
-def show(classroom: Path, student: str, attempt: Attempt) -> None:
+def show(classroom: Path, seat: Seat, attempt: Attempt) -> None:
     """Formgrader counts a submission as graded when its time in `submitted/` is the gradebook's."""
-    submitted = in_nbgrader(classroom, "submitted", student, attempt.lesson)
+    submitted = in_nbgrader(classroom, "submitted", seat.student, seat.lesson)
     wanted = {
-        in_nbgrader(classroom, "autograded", student, attempt.lesson): _read(graded(classroom, attempt))
+        in_nbgrader(classroom, "autograded", seat.student, seat.lesson): _read(graded(classroom, attempt))
     }
     if _is_kept(classroom, submitted) and (submitted.exists() or original(classroom, attempt).exists()):
         wanted |= {
             submitted: _read(original(classroom, attempt)),
-            submitted.with_name(TIMESTAMP): _stamp(attempt),
+            submitted.with_name(TIMESTAMP): _stamp(seat),
         }
     for path, data in wanted.items():
         if data:
@@ -69,9 +68,8 @@ def _read(path: Path) -> bytes:
     return path.read_bytes() if path.is_file() else b""
 
 
-def _stamp(attempt: Attempt) -> bytes:
-    time = sheets.timestamp(attempt.handed_in)
-    return f"{time} UTC".encode() if time else b""
+def _stamp(seat: Seat) -> bytes:
+    return f"{seat.timestamp} UTC".encode() if seat.timestamp else b""
 
 
 def _is_kept(classroom: Path, submitted: Path) -> bool:

@@ -152,6 +152,10 @@ class Seat:
     in_doubt: bool = False  # its mark may not be exported until the instructor picks an attempt
     earlier_comments: dict[str, list[str]] = field(default_factory=dict)  # on other attempts, by exercise
     scores: dict[str, float | None] = field(default_factory=dict)  # as last reported, by exercise
+    timestamp: str | None = None  # these three are what nbgrader was given by the term's settings
+    extension: str | None = None
+    penalty: float | None = None
+    untimed: bool = False  # it has a deadline, but nothing says when it came
 
 
 @dataclass(frozen=True)

@@ -46,6 +46,7 @@ def _is_anothers(record: Record, seat: Seat, sheet: Sheet) -> bool:
     """Whether stock nbgrader has since graded some other attempt in that seat."""
     return bool(seat.reason) or sheet.timestamp not in (
         None,
+        seat.timestamp,
         sheets.timestamp(record.attempts[seat.attempt].handed_in),
     )
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from course.notebooks.outcomes import Note
 from course.record import copies, markings, sheets
 from course.record.counting import SAME_TIME, choose
+from course.record.deadlines import Deadlines, write_due_dates
 from course.record.facts import Attempt, Marking, Person, Result, Seat, short_digest
 from course.record.people import Directory
 from course.record.sheets import Sheet
@@ -28,8 +29,15 @@ def save_markings(record: Record) -> None:
     """Keep whatever has been typed in Formgrader with the attempt that it showed."""
     for (student, lesson), sheet in sheets.read(record.db).items():
         seat = record.seats.get(seat_key(student, lesson))
-        if seat and not seat.reason and sheet.marking != record.markings.get(seat.marking, Marking()):
-            record.markings[seat.marking] = sheet.marking
+        if not seat or seat.reason:
+            continue
+        typed, kept = sheet.marking, record.markings.get(seat.marking, Marking())
+        if seat.penalty and typed.penalty == seat.penalty:  # the term's are worked out afresh each time
+            typed.penalty = None
+        if seat.extension and typed.extension == seat.extension:
+            typed.extension = kept.extension
+        if typed != kept:
+            record.markings[seat.marking] = typed
 
 
 def seat_everyone(record: Record, directory: Directory) -> None:
@@ -53,6 +61,11 @@ def seat_everyone(record: Record, directory: Directory) -> None:
         if lesson or not _made_good(attempts, lessons)
     }
     _share_within_groups(list(plans.values()))
+    write_due_dates(record)
+    deadlines = Deadlines(record)
+    for plan in plans.values():
+        student, lesson = plan.seat.student, plan.seat.lesson
+        deadlines.apply(plan.seat, plan.marking, work[student][lesson], sum(points[lesson].values()))
 
     marked = sheets.read(record.db)
     for key, seat in record.seats.items():
@@ -71,7 +84,7 @@ def copy_files(record: Record) -> None:
     """Make nbgrader's folders follow the seats. If this is interrupted, the next command finishes it."""
     for key, student in record.to_copy.items():
         if (seat := record.seats.get(key)) and not seat.reason:
-            copies.show(record.classroom, student, record.attempts[seat.attempt])
+            copies.show(record.classroom, seat, record.attempts[seat.attempt])
         else:
             copies.hide(record.classroom, student, key.partition("/")[0])
     record.to_copy.become({})
@@ -139,11 +152,11 @@ def _share_within_groups(plans: list[Plan]) -> None:
 
 def _show(record: Record, plan: Plan, earlier: Seat | None, sheet: Sheet | None) -> None:
     """Write only what has changed, so that a stock regrade's scores stand until this seat's do change."""
-    seat, time = plan.seat, sheets.timestamp(plan.attempt.handed_in)
+    seat = plan.seat
     same = earlier and (earlier.attempt, earlier.run, earlier.auto) == (seat.attempt, seat.run, seat.auto)
-    wanted = Sheet(sheet.auto if sheet and same else seat.auto, plan.marking, time)
+    wanted = Sheet(sheet.auto if sheet and same else seat.auto, plan.marking, seat.timestamp)
     if not same or wanted != sheet:
         sheets.write(record.db, plan.person, seat.lesson, wanted)
     sheets.name(record.db, plan.person)
-    if not same or not copies.is_shown(record.classroom, seat.student, plan.attempt):
+    if not same or not copies.is_shown(record.classroom, seat):
         record.to_copy[seat_key(seat.student, seat.lesson)] = seat.student

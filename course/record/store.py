@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, Generic, TypeVar, get_args, get_origin, get_type_hints
 
 from course.record.facts import Attempt, Change, Decision, Marking, Person, Pick, Result, Seat
+from course.record.term_file import Term, read_term
 from course.terminal import Refusal
 
 FORMAT = "2"  # format 1 had a table `course_record`, of each student's latest file
@@ -75,6 +76,10 @@ class Record:
         self.held = Table(self, "held", str)  # why an attempt has none
         self.seats = Table(self, "seat", Seat)  # by `seat_key`
         self.to_copy = Table(self, "to copy", str)  # the students of seats whose files have yet to follow
+
+    @cached_property
+    def term(self) -> Term:
+        return read_term(self.classroom)
 
     def has_table(self, name: str) -> bool:
         return bool(self.db.execute("SELECT 1 FROM sqlite_master WHERE name = ?", [name]).fetchone())

@@ -7,7 +7,9 @@ from pathlib import Path
 
 from course.lms.archive import Entry
 from course.notebooks.files import write
+from course.record.deadlines import Deadlines, untimed
 from course.record.facts import STRAY, Attempt, Change
+from course.record.final import Final
 from course.record.ids import called
 from course.record.intake import Intake
 from course.record.standing import COLUMNS, NOT_GRADED, Submission, absent
@@ -40,6 +42,16 @@ def _write_table(path: Path, header: list[str], rows: Iterable[Sequence]) -> Non
 
 def write_grades(classroom: Path, everyone: list[Submission]) -> None:
     _write_table(classroom / "grades.csv", COLUMNS, (submission.row() for submission in everyone))
+
+
+def write_finals(classroom: Path, finals: list[Final]) -> None:
+    """Each lesson's column has the mark out of that lesson's points."""
+    lessons = [part.lesson for final in finals[:1] for part in final.parts]
+    rows = (
+        [one.student, one.name, one.percent, *(part.score for part in one.parts), one.working]
+        for one in finals
+    )
+    _write_table(classroom / "final.csv", ["student", "name", "final_percent", *lessons, "working"], rows)
 
 
 def write_files(record: Record, entries: list[Entry], intake: Intake, ids: dict[Entry, list[str]]) -> None:
@@ -77,7 +89,8 @@ def listed(heading: str, lines: Sequence[object], where: str = "report.html") ->
 def news(record: Record, changes: list[Change]) -> list[str]:
     """What every command that changes the record ends with."""
     advice = "Held, and given to nobody. `course settle` says what to do:"
-    return listed("Marks that changed:", changes) + listed(advice, held_files(record))
+    unfollowed = listed("These lines can't be followed yet:", Deadlines(record).doubts())
+    return listed("Marks that changed:", changes) + listed(advice, held_files(record)) + unfollowed
 
 
 def summary(
@@ -107,6 +120,8 @@ def summary(
 
     for lesson in filter(None, lessons):
         lines.append(_tally(lesson, [one for one in current if one.lesson == lesson]))
+        if unknown := untimed(record, lesson):
+            lines.append(f"  {unknown}")
         if missing := [printable(called(record.people[student])) for student in absent(record, lesson)]:
             more = f", and {len(missing) - MAX_LISTED} more" * (len(missing) > MAX_LISTED)
             lines.append(f"  Not handed in ({len(missing)}): {'; '.join(missing[:MAX_LISTED])}{more}.")

@@ -6,13 +6,13 @@ import shutil
 from pathlib import Path
 
 from course.notebooks.term import term_of
-from course.record import sheets
+from course.record import sheets, term_file
 from course.record.backups import WORK, back_up
 from course.record.store import Record
 from course.record.upkeep import up_to_date
 from course.terminal import Refusal
 
-LESSONS = ("source", "release", "nbgrader_config.py", "course.json")
+LESSONS = ("source", "release", "nbgrader_config.py", "editions.json", term_file.FILE)
 _SUBMISSIONS = ("grade", "comment", "submitted_notebook", "submitted_assignment", "student")
 
 
@@ -35,6 +35,7 @@ def begin_term(classroom: Path, old: str, new: str, same_class: bool = False) ->
         for table in _SUBMISSIONS:
             record.db.execute(f"DELETE FROM {table}")
         record.db.execute("DELETE FROM course_facts WHERE kind NOT IN ('about', 'past')")
+        record.db.execute("UPDATE assignment SET duedate = NULL")
         record.past.update(
             past
         )  # the exchange still holds them, and `nbgrader collect` would bring them back
@@ -43,8 +44,10 @@ def begin_term(classroom: Path, old: str, new: str, same_class: bool = False) ->
             shutil.rmtree(path)
         path.unlink(missing_ok=True)
     (classroom / "submitted").mkdir()
+    for setting in term_file.DATED:
+        term_file.rewrite(classroom, setting)
     return [
-        f"{new or 'The new term'} starts with no students and no marks.",
+        f"{new or 'The new term'} starts with no students and no marks, and {term_file.FILE} has no dates.",
         f"The earlier ones are in {archive}, which is a whole classroom: give it to --classroom to use it.",
     ]
 

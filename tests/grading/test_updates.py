@@ -148,7 +148,9 @@ def test_points_may_be_taken_away_and_given_back(term):
     assert term.marks() == BEFORE
 
 
-@pytest.mark.parametrize("name", ["gradebook.db", "course.json", f"source/{TINY}/{TINY}.ipynb"])
+@pytest.mark.parametrize(
+    "name", ["gradebook.db", "editions.json", "term.yaml", f"source/{TINY}/{TINY}.ipynb"]
+)
 def test_a_damaged_file_is_named(term, name):
     (term.classroom / name).write_text("This is not what it was. " * 9)
     assert term.run("classroom") == 2 and name.rpartition("/")[2] in term.said

@@ -17,9 +17,10 @@ from course.terminal import printable
 
 @contextmanager
 def editing(classroom: Path) -> Iterator[Record]:
-    """The record of a classroom that exists, up to date and locked."""
+    """The record of a classroom that exists, up to date and locked, and with no mistake in its term."""
     require(classroom)
     with lock(classroom), up_to_date(classroom) as record:
+        require_followed(record)
         yield record
 
 

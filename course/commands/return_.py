@@ -12,11 +12,10 @@ from course.classroom.editing import editing, publish
 from course.commands.grade import lessons_of
 from course.lms import archive
 from course.lms.layouts import BRIGHTSPACE_ENTRY, MOODLE_ENTRY, senders
-from course.lms.sender import BRIGHTSPACE, CANVAS, MOODLE, Sender
+from course.lms.sender import BRIGHTSPACE, CANVAS, MOODLE, Claim, Sender
 from course.notebooks.files import write
 from course.pages import Pages
 from course.pages.feedback import as_notebook
-from course.record.deadlines import require_followed
 from course.record.facts import STRAY, Attempt
 from course.record.intake import take_in
 from course.record.standing import NEEDS_MARKING, Submission
@@ -64,7 +63,6 @@ def run(arguments: argparse.Namespace) -> int:
     if output.exists() and not output.read_bytes().endswith(STAMP):
         raise Refusal(f"{output} exists, and is not feedback. Give --output another name.")
     with editing(arguments.classroom) as record:
-        require_followed(record)
         sent = list(_sent(record, download))
         lms = _source(sent, download)
         settled = publish(record)
@@ -127,9 +125,10 @@ def _feedback(
     """The zip's files, and by reason, those who have none. The LMS's own ids say who gets each."""
     pages = Pages(record, everyone)
     work = {(one.student, one.lesson): one for one in everyone}
-    readers = defaultdict(list)
+    readers: dict[Claim | str, list[Sent]] = defaultdict(list)
     for one in sent:
-        for reader in [one.attempt.claim] if lms else record.owners.get(one.attempt.id) or [one.attempt.claim]:
+        students = [] if lms else record.owners.get(one.attempt.id, [])
+        for reader in [*students] or [one.attempt.claim]:
             readers[reader].append(one)
     files, left_out = {}, defaultdict(list)
     for reader, theirs in readers.items():

@@ -81,6 +81,8 @@ def finals(record: Record, everyone: list[Submission]) -> dict[str, Final]:
         weight, one = term.weights.get(number_of(lesson), most), work.get((student, lesson))
         if deadlines.excused(student, lesson) or not most or not weight:
             return Part(lesson, 0, most, None, "excused" if most and weight else "doesn't count")
+        if term.weights and number_of(lesson) not in term.weights:  # it has just been added
+            return Part(lesson, weight, most, None, "has no weight yet")
         if not one:
             return Part(lesson, weight, most, *missing(student, lesson))
         if one.status != GRADED:

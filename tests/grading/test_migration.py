@@ -86,9 +86,9 @@ def test_export_migrates_it_too(classroom, tmp_path):
 def test_a_migration_that_fails_halfway_can_be_run_again(classroom, monkeypatch):
     before, show = dump(classroom), seating.copies.show
 
-    def failing(classroom, student, attempt):
-        show(classroom, student, attempt)
-        if student == "17-Di Ng" or (student, attempt.lesson) == ("17", MEMO):
+    def failing(classroom, seat, attempt):
+        show(classroom, seat, attempt)
+        if seat.student == "17-Di Ng" or (seat.student, attempt.lesson) == ("17", MEMO):
             raise OSError("No space left on device")
 
     with monkeypatch.context() as patch:

@@ -127,8 +127,8 @@ def _feedback(
     work = {(one.student, one.lesson): one for one in everyone}
     readers: dict[Claim | str, list[Sent]] = defaultdict(list)
     for one in sent:
-        students = [] if lms else record.owners.get(one.attempt.id, [])
-        for reader in [*students] or [one.attempt.claim]:
+        known: list[Claim | str] = [] if lms else [*record.owners.get(one.attempt.id, [])]
+        for reader in known or [one.attempt.claim]:
             readers[reader].append(one)
     files, left_out = {}, defaultdict(list)
     for reader, theirs in readers.items():

@@ -77,6 +77,7 @@ def feedback_page(
 def as_notebook(page: str) -> str:
     """The page as one line of HTML in a Markdown cell, so that nothing in it is read as Markdown or maths."""
     body = page.partition("<main>")[2].rpartition("</main>")[0]
+    body = body.replace('<div class="line', '<hr><div class="line')  # a notebook takes no style sheet
     line = body.translate({ord(letter): f"&#{ord(letter)};" for letter in "\n\r$\\`@"})
     cells = [
         v4.new_markdown_cell("*This is your feedback. Do not save it over your own notebook.*", id="note"),

@@ -140,7 +140,7 @@ class Deadlines:
             return
         share = min(days * term.daily, term.at_most)
         told = f"It was {days:g} day{'s' * (days != 1)} late" + (
-            f", for {term.in_words(due)}." if due else "."
+            f": it was due {term.in_words(due)}." if due else "."
         )
         if share and not marking.penalty:
             marking.penalty = seat.penalty = round(most * share / 100, 2) or None

@@ -516,7 +516,12 @@ memo = CreditMemo(
         "nothing"
         ### END SOLUTION
     ),
-    title="Who may pay later?",
+    # A few words, to head the page.
+    title="""
+    ### BEGIN SOLUTION
+    Who may pay later?
+    ### END SOLUTION
+    """,
     # What should the chain do?
     decision="""
     ### BEGIN SOLUTION

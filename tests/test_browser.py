@@ -147,18 +147,32 @@ def test_a_learner_goes_wrong_takes_a_hint_gets_it_right_and_sees_the_progress(a
         assert page.elsewhere == [] and page.get_by_text("Jupyter news").count() == 0
 
 
-def test_run_all_gets_past_the_unanswered_exercises_and_the_slider_moves(address):
+def test_run_all_gets_past_the_unanswered_exercises_and_the_slider_moves_when_reopened(address, folder):
+    path = folder / "my-work" / "06_one_prediction.ipynb"
     with chromium() as page:
         lab = Lab(page)
-        page.goto(address.replace("00_welcome", "06_one_prediction") + "&reset")
-        lab.opened("06_one_prediction")
+        page.goto(address.replace("00_welcome", path.stem) + "&reset")
+        lab.opened(path.stem)
         lab.menu("Run", "Run All Cells")
-        for _ in range(120):
-            if "slider(what_if" in lab.cell.text_content():
+        for _ in range(90):
+            lab.press("Control+s")
+            page.wait_for_timeout(2000)
+            waiting = [c.id for c in nbformat.read(path, 4).cells if c.get("execution_count", 1) is None]
+            if not waiting:
                 break
-            lab.press("ArrowUp")
+        assert waiting == []
+
+        page.reload()
+        lab.opened(path.stem)
+        slider = page.get_by_label("Discount", exact=True)
+        page.mouse.move(800, 500)
+        for _ in range(200):  # JupyterLab draws only the cells that are near the window
+            if slider.is_visible():
+                break
+            page.mouse.wheel(0, 600)
+            page.wait_for_timeout(200)
         page.locator('img[alt*="With 40% off"]').wait_for()
-        page.get_by_label("Discount").press("ArrowLeft")
+        slider.press("ArrowLeft")
         page.locator('img[alt*="With 30% off"]').wait_for()
         assert not page.locator('img[alt*="With 40% off"]').is_visible()
 

@@ -46,7 +46,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _reveal(name: str) -> Markup:
     path = importlib.metadata.distribution("sphinx-revealjs").locate_file("sphinx_revealjs/_static/revealjs")
-    return Markup((path / name).read_text(encoding="utf-8"))
+    return Markup(Path(str(path), name).read_text(encoding="utf-8"))
 
 
 def _glossary() -> dict[str, str]:

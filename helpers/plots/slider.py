@@ -25,5 +25,6 @@ def slider(draw: Callable[[float], None], label: str, values: Sequence[float], *
             draw(value)
         pictures += f"<p{'' if value == start else ' hidden'}>{drawn.outputs[-1].data['text/html']}</p>"
     place = f'min="0" max="{len(values) - 1}" value="{list(values).index(start)}"'
-    handle = f'<input type="range" {place} oninput="{SHOW_CHOSEN}">'
+    # Without the last attribute, JupyterLab keeps the arrow keys for itself.
+    handle = f'<input type="range" {place} oninput="{SHOW_CHOSEN}" data-lm-suppress-shortcuts>'
     display(HTML(f"<div><label>{html.escape(label)} {handle}</label>{pictures}</div>"))

@@ -22,7 +22,7 @@ class Number:
     def read(self, key: str, typed: object) -> float:
         if isinstance(typed, Real):
             return float(typed)
-        found = re.fullmatch(r"([-+]?[\d.,]+)[a-z% ]*\.?", re.sub("[−–]", "-", _plain(typed, between="")))
+        found = re.fullmatch(r"([-+]?[\d.,]+)[a-z% ]*\.?", re.sub("[−–]", "-", _tidied(typed, between="")))
         if not found or (number := read_number(found[1])) is None:
             raise Wrong("not-a-number", f"`{key}` should be one number, such as 12.5 or -3.")
         return number
@@ -41,13 +41,13 @@ class Name:
     mistakes: Sequence[Mistake] = ()
 
     def read(self, key: str, typed: object) -> str:
-        text = _plain(typed).strip(".`'\" ")
-        fits = [name for name in self.choices if text == _plain(name)] or [
+        text = _tidied(typed).strip(".`'\" ")
+        fits = [name for name in self.choices if text == _tidied(name)] or [
             name
             for name in self.choices
             # "Sat" for Saturday, or "Saturdays", "small stores" and "lag_7 = 12" for what they begin with.
-            if (len(text) >= 3 and _plain(name).startswith(text))
-            or (re.fullmatch(rf"{re.escape(_plain(name))}s?( stores?| ?= ?[-\d.]+)?", text))
+            if (len(text) >= 3 and _tidied(name).startswith(text))
+            or (re.fullmatch(rf"{re.escape(_tidied(name))}s?( stores?| ?= ?[-\d.]+)?", text))
         ]
         if len(fits) != 1:
             raise Wrong(
@@ -78,5 +78,5 @@ def expect_reading(given: object, **blanks: Number | Name) -> None:
         raise Wrong("other", f"`{key}`: {blank.otherwise}")
 
 
-def _plain(typed: object, between: str = " ") -> str:
+def _tidied(typed: object, between: str = " ") -> str:
     return between.join(str(typed).casefold().replace("_", " ").split())

@@ -56,7 +56,7 @@ def chromium():
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET)
         page = browser.new_page(viewport={"width": 1280, "height": 1000})
-        page.set_default_timeout(180_000)
+        page.set_default_timeout(90_000)
         page.elsewhere = []
         outside = re.compile(r"^https?://(?!127\.0\.0\.1[:/])")
         page.route(outside, lambda route: (page.elsewhere.append(route.request.url), route.abort()))

@@ -46,5 +46,7 @@ def test_there_is_no_circle(depth):
 
 
 def test_helpers_needs_neither_the_checks_nor_the_grading_tools():
-    used = {name.partition(".")[0] for m, names in IMPORTS.items() if m.startswith("helpers") for name in names}
+    used = {
+        name.partition(".")[0] for m, names in IMPORTS.items() if m.startswith("helpers") for name in names
+    }
     assert "pandas" in used and not used & {"checks", "course", "nbgrader"}

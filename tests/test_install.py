@@ -2,6 +2,7 @@
 
 import csv
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -25,6 +26,15 @@ def run(*command, cwd):
     return done.stdout
 
 
+def dead_links(site):
+    pages = [page for page in site.rglob("*.html") if page.name != "404.html"]
+    assert len(pages) > 30
+    links = [
+        (page, link) for page in pages for link in re.findall(r'href="([^"#:]+)[#"]', page.read_text("utf-8"))
+    ]
+    return [(page.name, link) for page, link in links if not (page.parent / link).exists()]
+
+
 @pytest.mark.parametrize("origin", ["wheel", "git"])
 def test_an_install_is_the_whole_course(origin, tmp_path):
     package = f"git+{ROOT.as_uri()}"
@@ -38,6 +48,19 @@ def test_an_install_is_the_whole_course(origin, tmp_path):
 
     with server([course, "start"], tmp_path, tmp_path / "settings"):
         assert len(list((tmp_path / "my-work").glob("*.ipynb"))) == len(list(SOLUTIONS.glob("*.ipynb")))
+    if origin == "wheel":
+        run(
+            *UV,
+            "pip",
+            "install",
+            "--python",
+            "env",
+            f"explaining-models[site] @ {package.as_uri()}",
+            cwd=tmp_path,
+        )
+        run(course, "site", cwd=tmp_path)
+        assert dead_links(tmp_path / "site") == []
+        run(course, "slides", cwd=tmp_path)
     shown = run(scripts / "python", "-c", "from helpers import solution; solution('1.1')", cwd=tmp_path)
     assert "return 100 * missed" in shown
     for student, folder in {"ada": SOLUTIONS, "bob": tmp_path / "my-work"}.items():

@@ -25,11 +25,11 @@ NAME = "explaining-models"
 STAMP = b"Made by course handout"
 
 # Only what is listed here goes in, so nothing that an instructor keeps beside the course can slip in with it.
-FILES = ["run.py", "pyproject.toml", "requirements.txt", "environment.yml", "LICENSE"]
+FILES = ["run.py", "pyproject.toml", "requirements.txt", "environment.yml", "LICENSE", "CHANGELOG.md"]
 PATTERNS = ["docs/glossary.md", "docs/which-method.md", "docs/reference/*.md", "datasets/README.md"]
 NAMED_FILE = re.compile(r"\b[a-z][\w*]*\.(?:parquet|csv|json|md|txt|py)\b")  # as the data's cards name theirs
 PACKAGES = {"helpers": Path(helpers.__file__).parent, "course": Path(__file__).parents[1], "checks": CHECKS}
-CODE = {".py", ".pyi", ".html", ".md", ".json"}
+CODE = {".py", ".pyi", ".html", ".md", ".json", ".js", ".yaml"}
 LESSON_LINK = re.compile(r"\[([^]]*)\]\((\w+)\.ipynb[^)]*\)")
 TABLE = re.compile(r"(?:^\|.*\n?)+", re.MULTILINE)
 WITHHELD = ("helpers/bundled/", "docs/reference/regions.md")

@@ -22,11 +22,11 @@ def rubric_for(cell: str, lesson: Cells) -> tuple[str, Rubric]:
     texts = ["".join(one["source"]) + "\n" for one in below if one["cell_type"] == "markdown"]
     text = next(filter(_CRITERION.search, texts), None) or STANDARD.read_text(encoding="utf-8")
     rubric = {
-        name.strip(" .:"): [_plain(level) for level in re.split(r"(?m)^- \*\*\d\.\*\*", levels)[1:]]
+        name.strip(" .:"): [_without_markup(level) for level in re.split(r"(?m)^- \*\*\d\.\*\*", levels)[1:]]
         for name, levels in _CRITERION.findall(text)
     }
-    return _plain(re.sub(r"(?m)^#.*", "", _CRITERION.split(text)[0])), rubric
+    return _without_markup(re.sub(r"(?m)^#.*", "", _CRITERION.split(text)[0])), rubric
 
 
-def _plain(markdown: str) -> str:
+def _without_markup(markdown: str) -> str:
     return " ".join(markdown.replace("**", "").split())

@@ -22,7 +22,7 @@ def kind_of(cell: str) -> str:
     return cell.partition("-")[0]
 
 
-def plain(source: str) -> str:
+def trimmed(source: str) -> str:
     """A cell's text without the blank space that editors trim or add."""
     return "\n".join(line.rstrip() for line in source.splitlines() if line.strip())
 
@@ -83,7 +83,7 @@ class Lesson:
 
     @cached_property
     def _by_text(self) -> dict[str, str]:
-        return {plain(cell.source): name for name, cell in self.cells.items() if plain(cell.source)}
+        return {trimmed(cell.source): name for name, cell in self.cells.items() if trimmed(cell.source)}
 
     def identify(self, cell: NotebookNode) -> str:
         """Which of the lesson's cells this is, by nbgrader's metadata, its id, or failing those its text."""
@@ -91,11 +91,11 @@ class Lesson:
         if cell.cell_type != "markdown":  # a heading reads like a marker
             for lesson, part in MARKER.findall(cell.source)[:1]:
                 labels += [f"{kind}-{lesson}-{part}" for kind in WORK]
-        same_text = self._by_text.get(plain(cell.source), "")
+        same_text = self._by_text.get(trimmed(cell.source), "")
         return next((label for label in labels if label in self.cells), same_text)
 
     def unchanged(self, name: str, cell: NotebookNode) -> bool:
-        return name in self.cells and plain(cell.source) == plain(self.cells[name].source)
+        return name in self.cells and trimmed(cell.source) == trimmed(self.cells[name].source)
 
 
 def _notebook(data: bytes) -> NotebookNode:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from nbformat import NotebookNode
 
 from course.notebooks import format_1
-from course.notebooks.lesson import WORK, Lesson, kind_of, plain
+from course.notebooks.lesson import WORK, Lesson, kind_of, trimmed
 from course.notebooks.names import defined, names, statements
 from course.notebooks.outcomes import Note, exercise_of
 
@@ -65,7 +65,7 @@ def rebuild(notebook: NotebookNode, lesson: Lesson) -> Rebuilt:
         notes.append(Note(f"It also sets {', '.join(extra)}, which this release doesn't mark.", urgent=True))
 
     def digest(*wanted: str) -> str:
-        work = [plain(cell.source) for cell in cells if cell.name in wanted]
+        work = [trimmed(cell.source) for cell in cells if cell.name in wanted]
         return hashlib.sha256(repr(work).encode()).hexdigest()
 
     answers = {name: digest(name) for name in lesson.work}
@@ -146,7 +146,7 @@ def _mend_answer(name: str, cells: list[Cell], lesson: Lesson, notes: list[Note]
     for cell in copies:
         cell.name = name if cell in running else ""
     if len(running) > 1:
-        differ = len({plain(cell.source) for cell in running}) > 1
+        differ = len({trimmed(cell.source) for cell in running}) > 1
         text = (
             f"The cell for {exercise} appears {len(running)} times, and was graded as it runs top to bottom."
         )

@@ -12,7 +12,7 @@ from tqdm import tqdm
 from course.lms.archive import Entry, Unreadable
 from course.lms.sender import FOLDER
 from course.notebooks.files import write
-from course.notebooks.lesson import Lesson, plain
+from course.notebooks.lesson import Lesson, trimmed
 from course.notebooks.outcomes import FOR_A_PERSON, Note, sentence
 from course.notebooks.reading import read_notebook
 from course.notebooks.rebuild import Rebuilt, rebuild
@@ -78,7 +78,7 @@ def _merged(known: Attempt | None, attempt: Attempt) -> Attempt:
 def tests_digest(lesson: Lesson) -> str:
     """Changes when the instructor edits a test, but not when a release moves what it imports."""
     return short_digest(
-        [plain(re.sub(r"(?m)^(?:from|import) .*", "", test)) for test in lesson.tests.values()]
+        [trimmed(re.sub(r"(?m)^(?:from|import) .*", "", test)) for test in lesson.tests.values()]
     )
 
 
@@ -157,7 +157,7 @@ class Batch:
             for cell, outcome in run.outcomes.items()
         }
         unmarked = {
-            cell.name: short_digest(plain(cell.source)) for cell in rebuilt.cells if cell.kind == "practice"
+            cell.name: short_digest(trimmed(cell.source)) for cell in rebuilt.cells if cell.kind == "practice"
         }
         return Result(
             outcomes,

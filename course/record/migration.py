@@ -8,7 +8,7 @@ from course.lms.archive import Entry, Unreadable
 from course.lms.folders import TIMESTAMP, time_in
 from course.lms.sender import BLACKBOARD, CANVAS, FOLDER, MOODLE, ONE_ASSIGNMENT, Claim
 from course.notebooks.files import write
-from course.notebooks.lesson import WORK, kind_of, plain
+from course.notebooks.lesson import WORK, kind_of, trimmed
 from course.notebooks.outcomes import RIGHT, WRONG, Note, Outcome
 from course.notebooks.reading import read_notebook
 from course.record import copies, markings, sheets
@@ -122,11 +122,13 @@ def _same_answers(submitted: bytes, graded: bytes) -> bool:
         theirs, ours = (read_notebook(data).cells for data in (submitted, graded))
     except Unreadable:
         return False
-    written = {plain(cell.source) for cell in theirs}
+    written = {trimmed(cell.source) for cell in theirs}
     answers = [
         cell for cell in ours if kind_of(cell.metadata.nbgrader.grade_id) in WORK and cell.cell_type == "code"
     ]
-    return all(plain(cell.source) in written or "was not in the notebook" in cell.source for cell in answers)
+    return all(
+        trimmed(cell.source) in written or "was not in the notebook" in cell.source for cell in answers
+    )
 
 
 def _keep_with_their_students(record: Record, claims: dict[Claim, str]) -> None:

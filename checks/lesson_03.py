@@ -296,7 +296,8 @@ def read_the_table(answer: object, rng: np.random.Generator) -> str:
     )  # fmt: skip
     return (
         "The model uses the day of the week all the time, and the holiday rarely but strongly. A mean over all "
-        "eight weeks would give them similar scores, and hide that difference."
+        "eight weeks would give them similar scores, and hide that difference. Most of the holiday's score "
+        "comes from stores that close on those days."
     )
 
 

@@ -328,6 +328,6 @@ written(
         "A low score is about this model, given its other columns. It isn't about what affects demand.",
         "The lags share their information, and shuffled together they cost far more than their two scores.",
         "To know whether they can go, refit without both. That made the forecasts of sales worse.",
-        "About half of their gain is from forecasting empty shelves, which does not help with ordering.",
+        "About half of their help is forecasting empty shelves, which makes the orders worse. The rest is real.",
     ],
 )

@@ -1,7 +1,7 @@
 # %% [markdown]
 # # Explaining and choosing models
 #
-# *This page takes about 15 minutes (an estimate).*
+# *This page takes about 20 minutes (an estimate).*
 #
 # Tomás has built a model that forecasts daily sales for a chain of 20 stores. It is more accurate than the average
 # that the supply chain team orders from. But the team will not use it yet.
@@ -15,7 +15,8 @@
 #
 # ## The course
 #
-# A **sitting** is about 45 minutes of work. The times are estimates, so take as long as you need.
+# A **sitting** is about 45 minutes of work. The times are estimates, so take as long as you need. The sections
+# called *At work* and *Going further* are optional, and the times leave them out.
 #
 # | | Lesson | The question | Sittings |
 # |:--|:--|:--|--:|

@@ -35,7 +35,7 @@ loaves = demand.query("store == 'Alvora Orchard' and product == 'White loaf'")
 # ## The data
 #
 # Tomás is fictional and his sales are **simulated**. One row is one product, in one store, on one day. Here is
-# one row, turned on its side.
+# one row, printed as a column.
 
 # %%
 loaves.set_index("date")[["units", *FEATURES]].tail(1).round(1).T
@@ -352,7 +352,8 @@ assert by_time - at_random > 2
 # ### Mistake 2: a feature from the future
 #
 # Tomás forecasts 7 days ahead. That distance is his **[horizon](glossary.md#horizon)**. A colleague suggests a new
-# feature, `yesterday`: the sales one day before the forecast day. Find it on this timeline.
+# feature, `yesterday`: the sales one day before the *forecast day*, which is the day whose sales we want to know.
+# Find both on this timeline.
 
 # %% role="figure"
 axes = chart(
@@ -418,7 +419,7 @@ assert _on_records + 4 < _without < _in_use - 1
 # forecast day. Some dates have no row, and some rows are later than `day`.
 #
 # 1. Keep the rows in the last 28 calendar days that Tomás knows. Read the two ends from the timeline.
-#    `days_before.between(a, b)` is `True` from `a` up to `b`, both included.
+#    `days_before.between(a, b)` is `True` from `a` up to `b`, both included. Put the smaller number first.
 # 2. Return the mean of their `units`. A date with no row is left out, not counted as zero.
 
 
@@ -548,8 +549,8 @@ most. We have tested only one festival, so let's measure the next one too.
 #
 # ## At work
 #
-# This cell needs only the usual libraries, so you can copy it into any project. scikit-learn has no WAPE, but it
-# has **[MAE](glossary.md#mae)**, the mean absolute error: the average miss in units. Divide that by mean sales.
+# This optional cell needs only the usual libraries, so you can copy it into any project. scikit-learn has no WAPE,
+# but it has **[MAE](glossary.md#mae)**, the mean absolute error: the average miss in units. Divide that by mean sales.
 
 # %% role="at-work"
 import numpy as np

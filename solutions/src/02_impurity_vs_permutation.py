@@ -203,7 +203,7 @@ def shuffle_cost(model, X, y, column, rng, repeats=10):
 
 X, y = valid_sample[FEATURES], valid_sample["units"]
 by_hand = {
-    name: shuffle_cost(forest, X, y, name, np.random.default_rng(0))
+    name: shuffle_cost(forest, X, y, name, np.random.default_rng(0), repeats=4)
     for name in [KEY, "discount"]
 }
 pd.Series(by_hand, dtype=float).round(1).to_frame("points lost")
@@ -228,7 +228,7 @@ on_valid = explain(unseen, n_perm=5)
 # %% role="figure"
 plot_importance(
     on_valid,
-    title="On unseen weeks, shuffling the key costs almost nothing",
+    title="On unseen weeks, shuffling the key hardly changes the error",
     highlight=KEY,
 )
 show(
@@ -243,8 +243,8 @@ assert set(_cost.index[:3]) == {"size_band", "discount", "days_to_festival"}
 assert all(abs(by_hand[_name] - _cost[_name]) < 0.4 for _name in by_hand)
 
 # %% [markdown]
-# The same forest gives the opposite answer. With the wrong key in every row, its forecasts are almost as good as
-# before. The thin black lines show the **[standard deviation](glossary.md#standard-deviation)** (sd): how far one
+# The same forest gives the opposite answer. With the wrong key in every row, its forecasts are about as good as
+# before. (A score below zero means slightly better.) The thin black lines show the **[standard deviation](glossary.md#standard-deviation)** (sd): how far one
 # shuffle's score typically is from the mean.
 #
 # ### Exercise 2.3: the same from scikit-learn
@@ -254,7 +254,7 @@ assert all(abs(by_hand[_name] - _cost[_name]) < 0.4 for _name in by_hand)
 #
 # ```text
 # scorer = make_scorer(wape, greater_is_better=True or False)
-# result = permutation_importance(model, X, y, scoring=scorer)
+# result = permutation_importance(model, X, y, scoring=scorer, n_repeats=3)
 # pd.Series(result.importances_mean, index=features)
 # ```
 #
@@ -271,7 +271,9 @@ def reliance(model, train, valid, features):
     ### BEGIN SOLUTION
     scorer = make_scorer(wape, greater_is_better=False)
     X, y = valid[features], valid["units"]
-    result = permutation_importance(model, X, y, scoring=scorer, random_state=0)
+    result = permutation_importance(
+        model, X, y, scoring=scorer, n_repeats=3, random_state=0
+    )
     scores = pd.Series(result.importances_mean, index=features)
     return scores.sort_values(ascending=False)
     # Why: only unseen rows show what helps the model to forecast, so `train` is not
@@ -309,7 +311,7 @@ assert np.allclose(from_library, _cost[from_library.index], atol=0.4)
 
 # %%
 seen = holdout(forest, train_sample[FEATURES], train_sample["units"])
-on_train = explain(seen, n_perm=3)
+on_train = explain(seen, n_perm=2)
 
 # %% role="figure"
 both = on_valid.merge(on_train, on="feature", suffixes=("_valid", "_train"))[::-1]
@@ -335,9 +337,10 @@ assert 3 < both.set_index("feature")["importance_train"][KEY] < 5
 assert load_demand(truth=True).query("split == 'train'")["is_bulk"].any()
 
 # %% [markdown]
-# This is **[overfitting](glossary.md#overfitting)**. The forest used the key to memorise training rows. For example,
-# a customer once bought a huge amount of one product for a wedding. A cut on the key separates those rows and has
-# a large gain, but it says nothing about next month.
+# Every column scores higher on training rows, because the forest has memorised them. This is
+# **[overfitting](glossary.md#overfitting)**. For the key, that is the whole score. For example, a customer sometimes
+# buys a huge amount of one product for a wedding. A cut on the key separates those rows and has a large gain, but it
+# says nothing about next month.
 #
 # ### Quick check 2.a
 #
@@ -452,7 +455,7 @@ assert train["size_band"].nunique() == 3 and demand[KEY].nunique() == 1000
 assert id_forest.get_params() == make_forest().get_params()
 
 # %% [markdown]
-# A random column ranks above `size_band`, which has only three values. The key, too, has about 1,000 values.
+# The random ID with 1,000 values ranks above `size_band`, which has only three. The key, too, has 1,000 values.
 #
 # ## Tomás's own model
 #
@@ -506,7 +509,8 @@ check(
 # ## On real sales
 #
 # Is an ID always useless? We gave a forest for the real bakery two IDs. One names the store and product. The other
-# is drawn at random for every row. The chart leaves out recent sales, which score far higher.
+# is drawn at random for every row. The other columns describe holidays, promotions and the weekday. The chart leaves
+# out past sales, which score far higher. Unlike lesson 01, we include the days when a store was closed.
 
 # %% role="figure"
 real = forest_scores()
@@ -585,7 +589,7 @@ we plan to use.
 #
 # ## At work
 #
-# Both scores in plain scikit-learn, on its diabetes data. With so few rows, even the random column can
+# Optional: both scores in plain scikit-learn, on its diabetes data. With so few rows, even the random column can
 # get a small shuffle score by luck.
 
 # %% role="at-work"

@@ -100,7 +100,8 @@ rng = np.random.default_rng(0)  # the seed: another number gives other controls
 noisy = demand.copy()
 for number in [1, 2, 3]:
     noisy[f"random_{number}"] = rng.random(len(noisy))
-    noisy[f"random_key_{number}"] = rng.permutation(1000)[noisy[KEY].astype(int)]
+    new_number = rng.permutation(1000)  # one for each of the 1,000 old numbers
+    noisy[f"random_key_{number}"] = new_number[noisy[KEY].astype(int)]
 controls = sorted(noisy.filter(like="random_"))
 
 noisy_train = noisy[noisy["split"] == "train"]
@@ -192,7 +193,8 @@ check("3.2", above_noise, seed=2741)
 # ## Does it hold in every week?
 #
 # A useless feature can beat six controls by luck. So we add a second test: its score must be above zero in at
-# least 9 of the 10 weeks. A tossed coin gives 9 or 10 heads only about one time in a hundred.
+# least 9 of the 10 weeks. A tossed coin gives 9 or 10 heads only about one time in a hundred. That is
+# only a guide, because our ten weeks share one model.
 
 # %%
 verdict = pd.DataFrame({"mean": by_week.mean(axis="columns")})
@@ -207,10 +209,10 @@ assert not verdict["passes"][KEY], verdict
 assert verdict["mean"]["rain_forecast"] < 0.2 and abs(verdict["mean"]["city"]) < 0.2
 
 # %% [markdown]
-# `day_of_week` passes clearly. The key behaves like the random keys, and fails. The other two are close to the
-# threshold, so we repeated the whole check with other seeds. `rain_forecast` usually passes. `city` usually fails,
+# `day_of_week` passes clearly. The key behaves like the random keys, and fails. The other two have small
+# scores, so we repeated the whole check with other seeds. `rain_forecast` usually passes. `city` usually fails,
 # but not always. We call such results **borderline**. In the simulator, rain really does change sales,
-# so even a real cause can be close to the noise.
+# so even a real cause can have a very small score.
 #
 # Tomás's own model has no controls, and it does rely a little on the key, as lesson 02 showed. Lesson 04 tests
 # whether that does it any good.
@@ -424,7 +426,7 @@ check(
 #
 # Here is the weekly check for the real bakery, with three controls. Each number is the WAPE points lost when that
 # column is shuffled within that week. `is_holiday` is 1 on a public holiday, `is_schoolholiday` in a school holiday,
-# and `promotion_currentweek` during a promotion. Otherwise they are 0.
+# and `promotion_currentweek` during a promotion. Otherwise they are 0. Closed days are included.
 
 # %%
 weekly_scores().round(2)
@@ -497,12 +499,12 @@ price, we would fit a model without it, and work out what the extra error costs.
 # ## What Tomás tells the team
 #
 # > *"I added six meaningless columns, to see what luck can score. The model clearly relies on the day of the week.
-# > It probably relies a little on the rain forecast. I found no clear reliance on the city, and the stock number behaves
-# > like a meaningless one. Please do not judge the festival column by a month with no festival."*
+# > It probably relies a little on the rain forecast. In this test I found no clear reliance on the city, and the stock
+# > number behaved like a meaningless one. Please do not judge the festival column by a month with no festival."*
 #
 # ## At work
 #
-# scikit-learn's `TimeSeriesSplit` makes forward folds. It counts rows, not days, so sort by date first. With many
+# Optional: scikit-learn's `TimeSeriesSplit` makes forward folds. It counts rows, not days, so sort by date first. With many
 # rows for each day, split the list of dates instead.
 
 # %% role="at-work"

@@ -329,11 +329,16 @@ assert (_refit < costs["shuffled"]).all() and _refit["the key"] < 0
 assert costs["shuffled"]["size_band"] > 6 and abs(_refit["size_band"]) < 0.6
 assert 1 < _refit["both lags"] < 2 and 0 < without_lag_7 < 1
 assert _refit.iloc[-1] > 3 * _refit[["size_band", "recent sales"]].sum()
+_small = (valid["size_band"] == 0).to_numpy()
+_sold = valid["units"][_small]
+assert wape(_sold, without["size_band"][_small]) - wape(_sold, with_all[_small]) > 1
 
 # %% [markdown]
 # - **The key can go.** The new model is even a little better.
-# - **`size_band` could go**, although its shuffle score is high. Recent sales already show how big a store is.
-# - **But not together with recent sales.** Each can replace the other, so removing both costs far more than the sum.
+# - **`size_band` costs little to remove**, although its shuffle score is high. Recent sales already show how big a
+#   store is. (That is for the whole chain. The small stores would lose over a point, so ask who pays.)
+# - **It cannot go together with recent sales.** Each does much of the other's work, so removing both costs far more
+#   than the sum.
 #
 # So remove columns one at a time, and measure again after each.
 #
@@ -384,8 +389,8 @@ check("4.4", can_go, seed=3323)
 # %% [markdown]
 # ## Where do the lags help?
 #
-# Without both lags, the error is over a point higher. That seems a good reason to keep them. But first look at a
-# product where they help a lot. What happens here once a week?
+# When we remove the two lags, the error is over a point higher. That seems a good reason to keep them. But first look at a
+# product where they help a lot. What happens here once a week? Ignore any drop that does not repeat.
 
 # %% role="figure"
 rows = valid.assign(with_lags=with_all, without_lags=without["both lags"])
@@ -426,8 +431,9 @@ assert (one.loc[drops, "with_lags"] < one.loc[drops, "without_lags"] / 2).all()
 #
 # The lags forecast that empty shelf very well. But a team that orders from this forecast will keep it empty!
 #
-# Real records do not show what customers wanted. The simulator does: an empty shelf sells a tenth of its demand. So
-# let's find those weekdays, and score against demand too.
+# Real records do not show what customers wanted. The simulator does: on such a day, demand is ten times the sales.
+# So let's find those weekdays, and score against demand too. The table shows the points of WAPE that the lags
+# save. Each number is rounded, so the totals may not add up exactly.
 
 # %%
 shelf = valid.groupby("store_article_key")["units"]
@@ -436,19 +442,27 @@ is_empty = same_weekday.transform("median") < shelf.transform("median") / 4
 wanted = valid["units"].mask(is_empty, 10 * valid["true_mean"])
 
 print(f"Rows with a weekly empty shelf: {is_empty.mean():.1%}")
-for name, actual in [("sales", valid["units"]), ("demand", wanted)]:
-    points = wape(actual, without["both lags"]) - wape(actual, with_all)
-    print(f"Points lost without the lags, scored against {name}: {points:.1f}")
+saved = pd.DataFrame()
+for name, actual in [("against sales", valid["units"]), ("against demand", wanted)]:
+    units_saved = abs(without["both lags"] - actual) - abs(with_all - actual)
+    points = 100 * units_saved / actual.sum()  # each row's part of the total
+    saved.loc["Empty shelves", name] = points[is_empty].sum()
+    saved.loc["Other rows", name] = points[~is_empty].sum()
+    saved.loc["All rows", name] = points.sum()
+saved.round(1)
 
 # %% role="claim"
-_saved = abs(without["both lags"] - valid["units"]) - abs(with_all - valid["units"])
+_sales, _demand = saved["against sales"], saved["against demand"]
+assert np.isclose(_sales["All rows"], costs["refitted"]["both lags"])
 assert 0.005 < is_empty.mean() < 0.015
-assert 0.35 < _saved[is_empty].sum() / _saved.sum() < 0.65
-assert abs(wape(wanted, without["both lags"]) - wape(wanted, with_all)) < 0.5
+assert 0.35 < _sales["Empty shelves"] / _sales["All rows"] < 0.65
+assert _demand["Empty shelves"] < -0.3 and _demand["Other rows"] > 0.3
+assert abs(_demand["All rows"]) < 0.5
 
 # %% [markdown]
-# About half of the lags' gain comes from those few rows. Against demand, that gain becomes a loss, and almost nothing
-# is left overall. A lower error is useful only if you are forecasting the right thing.
+# Against sales, about half of the lags' help comes from those few rows. Against demand, that half becomes harm. On the
+# other rows the lags really do help, but the harm cancels most of that. A lower error is useful only if you are
+# forecasting the right thing.
 #
 # ### Quick check 4.b
 #
@@ -471,7 +485,7 @@ check(
 # ## On real sales
 #
 # Here are both experiments for the real bakery, in WAPE points lost. This model is a **linear regression**, a
-# weighted sum of the columns. Both experiments work for any model.
+# weighted sum of the columns. Both experiments work for any model. Closed days are included.
 
 # %%
 history_costs().round(1)
@@ -529,8 +543,8 @@ compare(
 ### BEGIN SOLUTION
 Each lag looks small alone because the two share their information, but the model relies
 strongly on the pair. A new model without both is over a point worse at forecasting
-sales. However, about half of that gain comes from forecasting empty shelves, so we
-should fix the deliveries and then measure again.
+sales. About half of that help is only forecasting empty shelves, so we should keep
+the lags, fix the deliveries and then measure again.
 ### END SOLUTION
 """,
 )
@@ -538,16 +552,16 @@ should fix the deliveries and then measure again.
 # %% [markdown]
 # ## What Tomás tells the team
 #
-# > *"We can remove the stock number. The lags help to forecast sales, but about half of that help is forecasting our
-# > own empty shelves. I cannot show that they help us order what customers want. Let's fix those deliveries, then
-# > measure again."*
+# > *"We can remove the stock number. Please keep the lags: they help a little where the shelves are full. But about
+# > half of their help is forecasting our own empty shelves. Until we fix those deliveries, I cannot show that they
+# > improve our orders overall. Let's fix them, then measure again."*
 #
 # Until then he keeps his model as it is, so later lessons use the same one. They score it against sales, as a real
 # chain must.
 #
 # ## At work
 #
-# Both experiments in plain scikit-learn. In its diabetes data, `s1` and `s2` are strongly correlated.
+# Optional: both experiments in plain scikit-learn. In its diabetes data, `s1` and `s2` are strongly correlated.
 
 # %% role="at-work"
 import numpy as np
@@ -582,7 +596,8 @@ progress(4)
 #
 # ## Going further
 #
-# With many columns, a list of pairs is hard to read. A **[dendrogram](glossary.md#dendrogram)** joins the two most
+# This section is optional. With many columns, a list of pairs is hard to read.
+# A **[dendrogram](glossary.md#dendrogram)** joins the two most
 # similar columns, then the next most similar columns or groups, and so on. Branches that meet further left are more
 # alike.
 

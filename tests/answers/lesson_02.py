@@ -99,8 +99,14 @@ wrong("2.5", "random-id")(READING | {"other_id_points": 0})
 equivalent(
     "2.3",
     "random_state=0 -> random_state=1",
-    "del, X, y, scoring=scorer, random_state=0) -> del, X, y, scoring=scorer)",
+    "oring=scorer, n_repeats=3, random_state=0) -> oring=scorer, n_repeats=3)",
     because="the task names no seed, and any shuffles will do",
 )
 equivalent("2.4", "group - group.mean() -> group.mean() - group", because="the distance is squared")
 equivalent("2.4", "abs of the result", because="neither an impurity nor a gain is ever negative")
+for mutant in [
+    "l, X, y, scoring=scorer, n_repeats=3, random_state=0) -> l, X, y, scoring=scorer, random_state=0)",
+    "n_repeats=3 -> n_repeats=2",
+    "n_repeats=3 -> n_repeats=4",
+]:
+    equivalent("2.3", mutant, because="the task does not say how many shuffles to make")

@@ -33,6 +33,11 @@ def test_a_random_split_and_a_leak_both_look_too_good(seed):
         wape(festival["units"], mixed.predict(festival[FEATURES]))
         < wape(festival["units"], festival["forecast"]) - 1
     )
+    # The cause is the festival's own rows, and not that the random rows are more, or newer.
+    before = rest[rest["week"] < 25]
+    fair = make_boosting().fit(before[FEATURES], before["units"])
+    fair_error, mixed_error = (wape(festival["units"], m.predict(festival[FEATURES])) for m in (fair, mixed))
+    assert mixed_error < fair_error - 2
 
     yesterday = demand.groupby(["store", "product"])["units"].shift(1)
     leaky = make_boosting().fit(train[FEATURES].assign(yesterday=yesterday), train["units"])

@@ -55,3 +55,9 @@ def test_the_bakerys_real_id_helps_in_every_window_and_the_random_one_in_none():
         forest = make_forest().fit(train[[*BAKERY_FEATURES, "real", "random"]], train["units"])
         cost = costs(forest, valid, ["real", "random"])
         assert cost["real"] > 0.25 > abs(cost["random"]), number
+
+
+def test_the_keys_high_rank_comes_from_the_bulk_orders():
+    train = world(SEEDS[0])[0].query("not is_bulk")
+    forest = make_forest().fit(train[FEATURES], train["units"])
+    assert pd.Series(forest.feature_importances_, FEATURES).rank(ascending=False)[KEY] > 5

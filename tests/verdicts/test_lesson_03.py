@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from helpers import FEATURES, explain, holdout, make_boosting
-from tests.verdicts.trials import SEEDS, world
+from tests.verdicts.trials import SEEDS, bakery_window, open_days, world
 
 pytestmark = pytest.mark.extended
 KEY = "store_article_key"
@@ -64,3 +64,13 @@ def test_random_keys_score_further_from_zero_than_random_numbers_and_often_below
 def test_with_no_controls_tomass_model_does_rely_a_little_on_the_key():
     _, valid, _, model = world(SEEDS[0])
     assert 0 < weekly(model, valid, [KEY]).to_numpy().mean() < 1
+
+
+def test_most_of_the_bakerys_holiday_score_comes_from_closed_stores():
+    _, valid, model = bakery_window(0)
+    easter = valid[(valid["date"] - valid["date"].min()).dt.days // 7 == 6]
+    all_days, open_only = (
+        explain(holdout(model, rows, rows["units"]), features=["is_holiday"])["importance"].item()
+        for rows in (easter, open_days(easter))
+    )
+    assert 0 < open_only < all_days / 2

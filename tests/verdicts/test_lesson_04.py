@@ -22,6 +22,11 @@ def forecast_without(seed, *dropped):
     return make_boosting().fit(train[kept], train["units"]).predict(valid[kept])
 
 
+def is_empty(rows):
+    weekday, usual = (rows.groupby(by)["units"].transform("median") for by in ([KEY, "day_of_week"], KEY))
+    return weekday < usual / 4
+
+
 def cost(seed, *dropped):
     valid = world(seed)[1]
     return wape(valid["units"], forecast_without(seed, *dropped)) - wape(valid["units"], valid["forecast"])
@@ -50,8 +55,7 @@ def test_size_and_recent_sales_can_each_replace_the_other(seed):
 @pytest.mark.parametrize("seed", SEEDS)
 def test_about_half_of_the_lags_gain_is_empty_shelves_and_against_demand_none_is_clear(seed):
     valid = world(seed)[1].assign(without=forecast_without(seed, *LAGS))
-    weekday, usual = (valid.groupby(by)["units"].transform("median") for by in ([KEY, "day_of_week"], KEY))
-    empty = weekday < usual / 4
+    empty = is_empty(valid)
     saved = (valid["without"] - valid["units"]).abs() - (valid["forecast"] - valid["units"]).abs()
     assert 0.33 < saved[empty].sum() / saved.sum() < 0.67
 
@@ -62,6 +66,23 @@ def test_about_half_of_the_lags_gain_is_empty_shelves_and_against_demand_none_is
         [wape(w["wanted"], w["without"]) - wape(w["wanted"], w["forecast"]) for _, w in valid.groupby("week")]
     )
     assert abs(weeks.mean()) < 0.5 and weeks.mean() - 2.26 * weeks.sem() < 0
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_with_no_empty_shelves_and_no_key_the_lags_still_help_a_little(seed):
+    train, valid = (rows[~is_empty(rows)] for rows in world(seed)[:2])
+
+    def error(*dropped):
+        kept = [name for name in FEATURES if name not in dropped]
+        return wape(valid["units"], make_boosting().fit(train[kept], train["units"]).predict(valid[kept]))
+
+    assert 0.2 < error(KEY, *LAGS) - error(KEY) < 1
+
+
+@pytest.mark.parametrize("seed", SEEDS[:3])
+def test_small_stores_lose_over_a_point_without_size_band(seed):
+    small = world(seed)[1].assign(without=forecast_without(seed, "size_band")).query("size_band == 0")
+    assert wape(small["units"], small["without"]) - wape(small["units"], small["forecast"]) > 1
 
 
 def test_the_bakerys_lags_cost_more_to_remove_together_in_every_window():

@@ -1,5 +1,6 @@
 """Checks for lesson 09: a model, a rule, an LLM, or nothing."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -120,6 +121,11 @@ def cheapest_order(answer: object, rng: np.random.Generator) -> str:
     total, closest = costs["total_cost"], (costs["wasted_units"] + costs["lost_units"]).idxmin()
     cheapest, mean = total.idxmin(), 5 * round(loaf["units"].mean() / 5)
     both = "That order has the least of one cost, but the store pays both. Add them in each row."
+    if isinstance(answer, dict):  # the questions' own words: "€6", and "one loaf too many"
+        answer = {
+            key: re.sub(r"(?i)€|^\W*(one|a) (loaf )?", "", typed) if isinstance(typed, str) else typed
+            for key, typed in answer.items()
+        }
     expect_reading(
         answer,
         smallest_miss=Number(
@@ -136,7 +142,7 @@ def cheapest_order(answer: object, rng: np.random.Generator) -> str:
             "Add `waste` and `lost margin` in each row, and give the order with the lowest sum.",
             [
                 Mistake(
-                    "closest", closest, "That order misses by the fewest loaves. Are all misses equally dear?"
+                    "closest", closest, "That order misses by the fewest loaves. Do all misses cost the same?"
                 ),
                 Mistake(
                     "mean", mean, "That order is nearest the mean. Compare its two costs with other rows'."
@@ -395,7 +401,7 @@ def break_even(answer: Answer, rng: np.random.Generator) -> str:
     for dearer, case in [(saving, "costs more"), (0, "costs exactly the same")]:
         never = Wrong(
             "never",
-            f"When the clever tool {case} on each use, no number of uses repays it. See step 3.",
+            f"When the clever tool {case} on each use, no number of uses repays it. See step 2.",
         )
         try:
             got = answer(dict(simple), clever | {"per_use": simple["per_use"] + dearer})

@@ -49,7 +49,7 @@ quick_check(
     options=[
         "The chain's benefit stayed above zero through all these weeks, while the kiosk lost in every one.",
         "The baseline faces the same hard weeks as the model, and no store is hidden in an average.",
-        "That line fires in festival weeks and at small stores, where the model may be the best there is.",
+        "Every store crosses that line in hard weeks. A high WAPE doesn't say that the average would do better.",
         "Importance describes the model, which doesn't change when the world does. Watch the misses.",
     ],
 )
@@ -193,6 +193,7 @@ def tightest_line(answer: Answer, rng: np.random.Generator) -> str:
 
 
 NEEDED = 1  # the WAPE points that a column must cost when shuffled, to count as relied on
+LONGEST_WAIT = 5  # in weeks, of those that the lesson tries
 ALLOWED = ["mix", "model", "rule"]
 AGAINST = {
     "model": "Your prose should say what happens to the store that it harms.",
@@ -215,7 +216,7 @@ def _groups(rows: pd.DataFrame) -> dict[str, pd.DataFrame]:
     """The groups besides the stores that a memo might name."""
     groups = {"whole chain": rows, "festival week": rows[rows["days_to_festival"] < 7]}
     groups["new products"] = rows[rows["is_new"]]
-    for names in rows["city_name"], rows["size_name"] + " stores", rows["category_name"]:
+    for names in rows["city_name"], rows["size_name"] + " stores", rows["category_name"], rows["product"]:
         groups |= dict(list(rows.groupby(names)))
     return groups
 
@@ -252,7 +253,10 @@ def failure(answer: object, rng: np.random.Generator) -> str:
 
 @exercise("10.7", "The memo's alarm", hints=marks.HINTS["trigger"], function=False)
 def trigger(answer: object, rng: np.random.Generator) -> str:
-    return marks.mark_alarm(answer, gather_evidence()[0], KIOSK)
+    found = marks.mark_alarm(answer, gather_evidence()[0], KIOSK)
+    if (weeks := marks.given(answer, "alarm")[0].weeks) > LONGEST_WAIT:
+        return f"{found} But a harmed store would pay for {weeks} weeks first. Would a shorter wait do?"
+    return found
 
 
 @exercise("10.8", "The decision", hints=marks.HINTS["decision"], function=False)

@@ -54,7 +54,7 @@ bare_replies = load_replies("first_try")["reply"]
 #
 # A **model** learns from your past examples. A **rule** is a few lines that anyone can read. A **[large language model](glossary.md#large-language-model)** (LLM) has learned from other people's text, and is told what to do in words. **Nothing** means continuing as today. A tool also has **[upkeep](glossary.md#upkeep)**: the yearly cost of watching and repairing it.
 #
-# The LLMs that we recorded are small enough for a laptop, and **large ones may do far better**. So the lesson ends by asking how good an LLM would have to be to change each verdict.
+# We recorded the answers of two LLMs. Both are small enough for a laptop, and **large ones may do far better**. So the lesson ends by asking how good an LLM would have to be to change each verdict.
 
 # %% role="figure"
 axes = chart("Which tool to try first", size=(7.5, 4.2))
@@ -133,7 +133,7 @@ check("9.1", rule_forecast, seed=9137)
 ### END HIDDEN TESTS
 
 # %% [markdown]
-# A forecast's **bill** is its waste plus its lost margin, for a year, at the prices that customers paid. We are choosing a tool, so we use the validation weeks.
+# A forecast's **bill** is its waste plus its lost margin, for a year, at the prices that customers paid. It assumes that every leftover is thrown away. We are choosing a tool, so we use the validation weeks.
 
 
 # %%
@@ -303,7 +303,7 @@ reading = {
 check("9.5", reading)
 
 # %% [markdown]
-# The cheapest order is a quantile: **the margin divided by the price**, where the margin is the price minus the cost. This is the **[newsvendor rule](glossary.md#newsvendor-rule)**. It assumes that leftovers are thrown away, and that an empty shelf loses only that one sale.
+# The cheapest order is a quantile. To find which, **divide the margin by the price**. The margin is the price minus the cost. This is the **[newsvendor rule](glossary.md#newsvendor-rule)**. It assumes that an empty shelf loses only that one sale.
 #
 # A model's **[loss function](glossary.md#loss-function)** is the error that its training makes small. It decides which number the model aims at.
 #
@@ -370,9 +370,19 @@ _b = bill(demand.query("split == 'test'"), ["fair rule, 0.4", "model, 0.4"])[
     "thousand €"
 ]
 assert _b.iloc[0] - _b.iloc[1] > 5 * 40
+_valid = demand.query("split == 'valid'")
+_kept = [
+    forecast_cost(_valid, forecast=_name, price="paid", spoilage=0.2)["total_cost"]
+    for _name in ["model", "model, 0.4"]
+]
+assert _kept[0].item() < _kept[1].item()
+_empty = _valid[["avg_last_28", "model, 0.4"]]
+assert _empty.lt(_valid["units"], axis=0).mean().idxmax() == "model, 0.4"
 
 # %% [markdown]
 # **Verdict: the model, once it is trained for the cost.** It beats the best rule by several times its upkeep, which we assume is €40,000 a year. The fair rule is the one to use when the model is unavailable.
+#
+# Ordering low leaves shelves empty more often. And if most leftovers could be sold later, it would *raise* the bill: the cheapest quantile would then be a high one.
 #
 # ## Break
 #
@@ -435,7 +445,7 @@ _tried = score_calls(train_orders, _tools, call_price=2, loaf_price=1)
 assert (_tried["calls_cost"] + _tried["mistakes_cost"]).idxmin() == 2
 
 # %% [markdown]
-# **Verdict: the rule.** Even a perfect tool would not repay an upkeep of €2,000 here. In some other simulated years it would, but no real tool is perfect: no column says who has a party.
+# **Verdict: the rule.** Even a perfect tool, with an upkeep of €2,000, costs more here. In some other simulated years it would win, but no real tool is perfect: no column says who really wants 200.
 #
 # ### Request 3: the managers' notes
 #
@@ -572,7 +582,7 @@ assert 2_000 / (0.5 - _each.min()) < 20_000 / 3
 assert _each["embeddings, may abstain"] + 2_000 / 20_000 > 0.5
 
 # %% [markdown]
-# The LLM wins: it needs few examples, and the classifier had only 90. Abstaining makes both cheaper. The LLM's fee is small enough to ignore: about 1,000 **[tokens](glossary.md#token)** (pieces of words) a note, at an assumed €1 a million.
+# The LLM wins: it needs few examples, and the classifier had only 90. On these notes, abstaining makes both cheaper. The LLM's fee is small enough to ignore: about 1,000 **[tokens](glossary.md#token)** (pieces of words) a note, at an assumed €1 a million.
 #
 # ### Exercise 9.4: how many uses repay the upkeep?
 #
@@ -615,8 +625,12 @@ print(*buried["text"], sep="\n")
 # %% role="claim"
 assert buried["text"].str.contains("recall").any()
 assert buried["text"].str.contains("chipped a tooth").any()
+_quality = tools["LLM"].loc[test_notes.index[test_notes["desk"] == "quality"]]
+assert (_quality.idxmax(axis=1) != "other").all() and len(_quality) == 25
 
 # %% [markdown]
+# SmolLM3 sent no `quality` note there, but 25 such notes are too few to show that it never would.
+#
 # **What may leave the company?** Real notes can hold **[personal data](glossary.md#personal-data)**, such as names or an injury, and business secrets. Before using an outside service, get your privacy officer's approval, and a contract that says how the text is kept and used. Send only what is needed: removing names is not enough. Or run a small LLM on your own computer.
 #
 # **Verdict: the LLM, on trial** beside the clerk, because our notes are invented. A person reads `other` every day.
@@ -647,14 +661,14 @@ needs, has = (wape(asked["units"], asked[name]) for name in ["model, 0.4", "repl
 most_wrong = 100 * (0.5 - 2_000 / 20_000) / 2
 small_wrong = 100 * (smaller != test_notes["desk"]).mean()
 gap = checking.sum(axis=1)["perfect tool"] - checking.sum(axis=1)["rule"]
-saved = kiosk_bill["thousand €"]["avg_last_28"] - kiosk_bill["thousand €"]["perfect"]
+saved = kiosk_bill["thousand €"]["10% less"] - kiosk_bill["thousand €"]["perfect"]
 print(
-    f"1. Quantities: a WAPE near the model's {needs:.0f}, on {len(asked)} test rows.\n"
-    f"   SmolLM2 had {has:.0f} on them. SmolLM3 was not asked.\n"
+    f"1. Quantities: as good as the model. On {len(asked)} test rows, its WAPE was {needs:.0f}\n"
+    f"   and SmolLM2's was {has:.0f}. SmolLM3 was not asked.\n"
     f"2. Orders: perfect, with an upkeep under €{2_000 - gap:,.0f}.\n"
     f"3. Notes: if it never abstains, under {most_wrong:.0f}% wrong, or the clerk wins.\n"
     f"   SmolLM2 had {small_wrong:.0f}% wrong, and SmolLM3 {sorting['wrong']['LLM']:.0f}%.\n"
-    f"4. Kiosk: perfect, with an upkeep under €{1_000 * saved:,.0f}."
+    f"4. Kiosk: perfect, with an upkeep under €{1_000 * saved:,.0f}, to beat ordering 10% less."
 )
 
 # %% [markdown]
@@ -662,7 +676,7 @@ print(
 #
 # ## What Tomás tells the team
 #
-# > *"Use the model for quantities, retrained to order a little low. My first version cost more than a good spreadsheet rule. Phone about unusual orders. Try an LLM on the notes, on our own computer, beside the clerk. Build nothing for the kiosk. And please check my prices."*
+# > *"Use the model for quantities, retrained for the cost. If leftovers are thrown away, it should order a little low, and my first version cost more than a good spreadsheet rule. Phone about unusual orders. Try an LLM on the notes, on our own computer, beside the clerk. Build nothing for the kiosk, and keep it on the average. And please check my prices."*
 
 # %%
 progress(9)

@@ -40,7 +40,9 @@ chain_benefit, kiosk_benefit = weekly["benefit"].round(1), store_weeks[KIOSK].ro
 #
 # ### Three tables
 #
-# **The options.** Tomás chooses on the validation weeks, and then reports the test weeks. The cost is waste plus lost margin, at the prices that customers paid, before any upkeep.
+# Read the tables. You can skip the code that makes them.
+#
+# **The options.** Tomás chooses on the validation weeks, and then reports the test weeks. The cost is lesson 09's bill, for one week, before any upkeep. It assumes that every leftover is thrown away.
 #
 # | Option | What it is |
 # |:--|:--|
@@ -72,7 +74,7 @@ options.round(1)
 importance.set_index("feature")[["importance"]].round(1)
 
 # %% [markdown]
-# **How the model serves each group** in the test weeks. The [benefit](glossary.md#benefit) is the average's WAPE minus the model's. Below zero, the model does harm.
+# **How the model serves some groups** in the test weeks. The [benefit](glossary.md#benefit) is the average's WAPE minus the model's. Below zero, the model does harm.
 
 # %%
 groups = {
@@ -219,7 +221,7 @@ assert (kiosk_benefit < 0).all() and (chain_benefit > 0).all()
 #
 # ### Quick check 10.b
 #
-# What should the trigger watch?
+# The trigger should find where the average would do better. What should it watch?
 #
 # 1. The whole chain's benefit.
 # 2. Each store's benefit.
@@ -332,16 +334,16 @@ assert tightest_line(toy, 3) == 4
 #
 # ## Sitting 2: your memo
 #
-# Put the decision first, since some readers will stop there. Use the team's words: "misses by 10 units for every 100 sold" needs no glossary. Aim for 250 words, in any language that your reader knows.
+# Put the decision first, since some readers will stop there. Use the team's words: "misses by 10 units for every 100 sold" needs no glossary. Aim for 200 words, in any language that your reader knows.
 #
 # A memo has **facts**, which the checks mark, and **prose**, which only a person reads. The facts are about the model as you have examined it (`forecast`), even if you recommend a later version.
 #
 # | Fact | What to type |
 # |:--|:--|
-# | `choice` | `"model"`, `"mix"` (a model, with a simpler tool for part of the job), `"rule"`, `"llm"` or `"nothing"`. More than one can be right |
+# | `choice` | The kind of tool: `"model"`, `"mix"` (a model, with a simpler tool for part of the job), `"rule"`, `"llm"` or `"nothing"`. More than one can be right |
 # | `model_wape`, `baseline_wape` | The WAPE of `forecast` and of `avg_last_28`, for the whole chain in the test weeks |
 # | `relies_on` | A list of one to four columns that the model relies on, such as `["one", "other"]` |
-# | `fails_at` | The name of the group that the model harms, in quotes |
+# | `fails_at` | The name of the group that the model harms most, in quotes |
 # | `alarm` | An `Alarm(measure=..., per=..., line=..., weeks=...)`. `measure` is `"benefit"`, `"wape"` or `"bias"`, and `per` is `"chain"`, `"store"` or `"product"`. It must find that group, with false alarms in no more than a third of the others |
 #
 # | Prose | The question that it answers |
@@ -409,7 +411,8 @@ memo = Memo(
     ### BEGIN SOLUTION
     In the last ten weeks, today's average missed by {baseline_wape} units for every 100
     sold, and my first model by {model_wape}. This plan missed by 21. It would have
-    saved about €49,000 a week, if all leftovers are thrown away.
+    saved about €49,000 a week, if all leftovers are thrown away. If most can be sold
+    later, we should not order low.
     ### END SOLUTION
     """,
     reliance="""
@@ -468,6 +471,11 @@ _waste = [
     for _name in ("forecast", "avg_last_28")
 ]
 assert _waste[0] > _waste[1]
+_kept = [
+    forecast_cost(valid, forecast=_name, price="paid", spoilage=0.2)["total_cost"]
+    for _name in ("mended", "plan")
+]
+assert _kept[0].item() < _kept[1].item()
 
 # %% [markdown] include="helpers/exercises/memo/rubric.md"
 
@@ -536,6 +544,28 @@ progress(10)
 #
 # Nothing here is marked.
 #
+# ### What the store alarm can't see
+#
+# A trigger sees only the groups that it watches. Here are the three products with the lowest benefit in the test weeks, and their benefit under `plan`.
+
+# %%
+products = {
+    option: by_segment(test, "product", forecast=option).set_index("product")["benefit"]
+    for option in ["forecast", "plan"]
+}
+pd.DataFrame(products).nsmallest(3, "forecast").round(1)
+
+# %% role="claim"
+assert products["forecast"].idxmin() == "Plain yoghurt"
+assert served["benefit"]["kiosk"] < products["forecast"].min() < 0
+for _weeks in valid, test:
+    _yoghurt = _weeks[_weeks["product"] == "Plain yoghurt"]
+    assert by_segment(_yoghurt, None)["benefit"].item() < 0
+assert Alarm("benefit", "product", 0, 3).trial(rows).sum().idxmax() == "Plain yoghurt"
+
+# %% [markdown]
+# The kiosk is harmed most, but it is not alone. The first model also loses to the average on plain yoghurt, in both the validation and the test weeks. A second alarm, `per="product"`, would show it.
+#
 # ### An alarm is only as strict as its baseline
 #
 # This is the real bakery's data, on days with sales. We count the stores that have a bad week, first against the 28-day average, and then against a one-line rule: the median of the three history columns.
@@ -559,6 +589,6 @@ pd.Series(with_a_bad_week).to_frame(f"stores, of {bakery['store'].nunique()}")
 assert with_a_bad_week["rule"] > max(with_a_bad_week["avg_last_28"], 0.8 * 35)
 
 # %% [markdown]
-# Against the rule, most stores have a bad week. So a quiet alarm may only mean that its baseline is weak. Tomás's planner should watch the benefit over the fallback too.
+# More stores have a bad week against the rule. So a quiet alarm may only mean that its baseline is weak. Tomás's planner should watch the benefit over the fallback too.
 
 # %% [markdown] include="helpers/exercises/memo/examples.md"

@@ -45,6 +45,8 @@ READING = {
 }
 right("9.5")(READING)
 right("9.5")(READING | {"cheapest": "85 loaves", "days_enough": "25,9 %", "costlier_mistake": "Too many."})
+right("9.5")(READING | {"saving": "€6.00", "costlier_mistake": "One loaf too many"})
+wrong("9.5", "other")(READING | {"costlier_mistake": "one too few"})
 wrong("9.5", "mean")(READING | {"smallest_miss": 105})
 wrong("9.5", "mean")(READING | {"cheapest": 105})
 wrong("9.5", "closest")(READING | {"cheapest": 95})

@@ -98,6 +98,7 @@ for mark, diagnosis, change in [
     ("10.6", "hardest", {"fails_at": "Corvela"}),
     ("10.6", "hardest", {"fails_at": "small stores"}),
     ("10.6", "wrong-group", {"fails_at": "whole chain"}),
+    ("10.6", "wrong-group", {"fails_at": "plain yoghurt"}),
     ("10.6", "every-group", {"fails_at": "kiosk, new products"}),
     ("10.7", "wrong-level", {"alarm": Alarm("wape", "chain", 30, 1)}),
     ("10.7", "fires-everywhere", {"alarm": Alarm("benefit", "store", 0, 1)}),

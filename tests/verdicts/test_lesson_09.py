@@ -10,7 +10,7 @@ from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import cross_val_predict
 
-from helpers import wape
+from helpers import forecast_cost, wape
 from helpers.choosing import score_calls
 from helpers.exercises.memo.evidence import KIOSK
 from helpers.requests import DESKS, load_chances, load_embeddings, load_notes
@@ -37,6 +37,16 @@ def test_a_fair_rule_beats_the_first_model_and_loses_to_one_trained_for_the_cost
         # Nor is it a few festival weeks that make the difference.
         weeks = [yearly(week, "low_model") < yearly(week, "low_rule") for _, week in rows.groupby("week")]
         assert sum(weeks) >= 9
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_ordering_low_raises_the_bill_if_most_leftovers_keep(seed):
+    for rows in rivals(seed):
+        first, low = (
+            forecast_cost(rows, forecast=name, price="paid", spoilage=0.2)["total_cost"].item()
+            for name in ["forecast", "low_model"]
+        )
+        assert first < low
 
 
 @pytest.mark.parametrize("seed", SEEDS)

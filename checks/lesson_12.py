@@ -98,18 +98,6 @@ def twins(answer: object, rng: np.random.Generator) -> str:
     return "Your twins are `{}` and `{}`. {}".format(*read_names(answer, SIGNALS, 2), LATER)
 
 
-quick_check(
-    "12.b",
-    "Failed, or only small?",
-    right=3,
-    options=[
-        "It has the highest WAPE, but a perfect forecast would score 55. Only 3 points could be won back.",
-        "It has the most error because it sells the most. It is only 4 points above its floor.",
-        "It is 24 points above its floor, against 3 and 4 for the others.",
-    ],
-)
-
-
 @exercise(
     "12.5",
     "The failed group",
@@ -136,7 +124,7 @@ def failed_group(answer: object, rng: np.random.Generator) -> str:
 |:--|:--|
 | `"never-seen"` | It has no rows in `train` |
 | `"broken-signal"` | One signal's median reading is several times what it was in `train` |
-| `"missing-column"` | Its sales per unit forecast about double on the days marked in one `DIARY` column |
+| `"missing-column"` | On one `DIARY` column's days, its sales per unit forecast are about twice the other days' |
 | `"bulk-orders"` | The worst 5% of its rows hold around half of the units missed |""",
         "Take `rows_of(name, train)` and `rows_of(name, valid)`, and compare their `[SIGNALS].median()`. Group "
         "the validation rows by a diary column, and divide total `units` by total `forecast`. Last, use "
@@ -147,20 +135,6 @@ def failed_group(answer: object, rng: np.random.Generator) -> str:
 )
 def cause(answer: object, rng: np.random.Generator) -> str:
     return f"Your cause is {read_names(answer, CAUSES, 1)[0]}. {LATER}"
-
-
-quick_check(
-    "12.a",
-    "The team's standard",
-    right=2,
-    options=[
-        "The average costs nothing to keep, but its total is 40, and another tool's is lower.",
-        "The totals are 40, 31 and 35. The model is the most accurate, but its 6 points over the rule don't "
-        "cover the 10 more that it costs.",
-        "The model has the lowest WAPE, but the team compares totals. Add each tool's upkeep first.",
-        "A fallback is a way to use the model, so it only comes up if the model's total is lowest.",
-    ],
-)
 
 
 @exercise(
@@ -235,6 +209,30 @@ def memo_alarm(answer: object, rng: np.random.Generator) -> str:
 def three_managers(answer: object, rng: np.random.Generator) -> str:
     return f"You have replies for {', '.join(read_replies(answer))}. {LATER}"
 
+
+quick_check(
+    "12.b",
+    "Failed, or only small?",
+    right=3,
+    options=[
+        "It has the highest WAPE, but a perfect forecast would score 55. Only 3 points could be won back.",
+        "It has the most error because it sells the most. It is only 4 points above its floor.",
+        "It is 24 points above its floor, against 3 and 4 for the others.",
+    ],
+)
+
+quick_check(
+    "12.a",
+    "The team's standard",
+    right=2,
+    options=[
+        "The average costs nothing to keep, but its total is 40, and another tool's is lower.",
+        "The totals are 40, 31 and 35. The model is the most accurate, but its 6 points over the rule don't "
+        "cover the 10 more that it costs.",
+        "The model has the lowest WAPE, but the team compares totals. Add each tool's upkeep first.",
+        "A fallback is a way to use the model, so it only comes up if the model's total is lowest.",
+    ],
+)
 
 written(
     "12.w",

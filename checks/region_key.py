@@ -75,7 +75,7 @@ def _mark_failed(answer: object, key: Key, later: Key) -> None:
     failed, figures = key.findings["failed"], key.groups.loc[group]
     if group in failed.accepted:
         return
-    found = f"The WAPE for {group} is only {figures['excess']:z.1f} points above its floor."
+    found = f"The WAPE for {group} is {figures['wape']:.1f}, and its floor is {figures['floor']:.1f}."
     if figures["floor"] > 30:
         raise Wrong(
             "counting-noise", f"{found} It sells so little that even a perfect forecast scores badly."
@@ -84,9 +84,12 @@ def _mark_failed(answer: object, key: Key, later: Key) -> None:
         raise Wrong("largest-share", f"{found} It has the most error because it sells so much.")
     if (group in STORES) != (failed.best in STORES):
         raise Wrong(
-            "one-column", f"{found} Another group is further: compare the stores and the products together."
+            "one-column",
+            f"{found} Another group is further above its floor: compare the stores and the products together.",
         )
-    raise Wrong("not-furthest", f"{found} Another group is further: rank the groups by `excess`.")
+    raise Wrong(
+        "not-furthest", f"{found} Another group is further above its floor: rank the groups by `excess`."
+    )
 
 
 def _mark_cause(answer: object, key: Key, later: Key) -> None:
@@ -136,10 +139,12 @@ def _mark_memo_findings(memo: object, key: Key, later: Key) -> None:
     _mark_decision(memo_marks.begun(memo).chosen, key, later)
     _mark_failed(memo_marks.named_group(memo, STORES + PRODUCTS), key, later)
     decoy = {key.findings["decoy"].best: "It moves with sales, but shuffling it costs almost nothing."}
-    # The fourth column's cost can be small, and another learner's shuffles would put the fifth above it.
-    memo_marks.mark_reliance(
-        memo, key.importance, needed=min(0.3, key.importance.nlargest(5).min()), decoys=decoy
-    )
+    # Several signals cost about the same, and another learner's shuffles would put them in another order.
+    memo_marks.mark_reliance(memo, key.importance, needed=key.importance.nlargest(4).min() / 2, decoys=decoy)
+    if key.importance.idxmax() not in memo_marks.named_columns(memo, key.importance.index):
+        raise Wrong(
+            "not-the-most", "`relies_on` leaves out the column that costs most. Shuffle all of `FEATURES`."
+        )
 
 
 def _mark_alarm(memo: object, key: Key, later: Key) -> str:

@@ -663,8 +663,8 @@ small_wrong = 100 * (smaller != test_notes["desk"]).mean()
 gap = checking.sum(axis=1)["perfect tool"] - checking.sum(axis=1)["rule"]
 saved = kiosk_bill["thousand €"]["10% less"] - kiosk_bill["thousand €"]["perfect"]
 print(
-    f"1. Quantities: as good as the model. On {len(asked)} test rows, its WAPE was {needs:.0f}\n"
-    f"   and SmolLM2's was {has:.0f}. SmolLM3 was not asked.\n"
+    f"1. Quantities: as good as the model, whose WAPE on {len(asked)} test rows was {needs:.0f}.\n"
+    f"   SmolLM2's was {has:.0f}. SmolLM3 was not asked.\n"
     f"2. Orders: perfect, with an upkeep under €{2_000 - gap:,.0f}.\n"
     f"3. Notes: if it never abstains, under {most_wrong:.0f}% wrong, or the clerk wins.\n"
     f"   SmolLM2 had {small_wrong:.0f}% wrong, and SmolLM3 {sorting['wrong']['LLM']:.0f}%.\n"

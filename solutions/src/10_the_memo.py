@@ -561,10 +561,11 @@ assert served["benefit"]["kiosk"] < products["forecast"].min() < 0
 for _weeks in valid, test:
     _yoghurt = _weeks[_weeks["product"] == "Plain yoghurt"]
     assert by_segment(_yoghurt, None)["benefit"].item() < 0
-assert Alarm("benefit", "product", 0, 3).trial(rows).sum().idxmax() == "Plain yoghurt"
+_fired = Alarm("benefit", "product", 0, 3).trial(rows)
+assert _fired.sum().idxmax() == "Plain yoghurt" and _fired.any().sum() > 10
 
 # %% [markdown]
-# The kiosk is harmed most, but it is not alone. The first model also loses to the average on plain yoghurt, in both the validation and the test weeks. A second alarm, `per="product"`, would show it.
+# The kiosk is harmed most, but it is not alone. The first model also loses to the average on plain yoghurt, in both the validation and the test weeks. A second alarm, `per="product"`, would find it, but would also fire for many other products.
 #
 # ### An alarm is only as strict as its baseline
 #

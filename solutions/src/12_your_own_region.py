@@ -3,11 +3,11 @@
 #
 # > *"We have bought some small regions, and each must pay for its own tools. One of them is yours. Should it get a model, a rule or nothing new? And who would be badly served? One page, please."* (the supply chain team)
 #
-# Two sittings of about 45 minutes each (an estimate). The regions are simulated.
+# **Time:** two sittings of about 50 minutes each (an estimate). The regions are simulated.
 #
 # This is the final assessment on forecasting. Your student ID gives you a region of your own. You will find what its model relies on, find who it fails and why, and choose a tool.
 #
-# **The checks are different here.** They say "Recorded" when an answer has the right form, even if it is false. The marks come at grading. If you study alone, you can ask for them at the end.
+# **The checks are different here.** They say "Recorded" when an answer has the right form, even if it is false. The marks come at grading. If you study alone, you can ask for them at the end. For practice first, there are two quick checks under "Going further".
 
 # %% role="setup"
 import numpy as np
@@ -41,6 +41,8 @@ def fit_region(region):
 
 
 # %% [markdown]
+# ## Sitting 1: examine your region
+#
 # ### Exercise 12.1: claim your region
 #
 # 1. Replace the three dots with your student ID, in quotes: `"s1234567"`. If you study alone, use your name.
@@ -226,25 +228,8 @@ mark("12.4", twins, STUDENT_ID, TERM)
 # %% [markdown]
 # ## Who is failed?
 #
-# Even a perfect forecast misses, because customers come by chance. The WAPE that it would get is the [noise floor](glossary.md#noise-floor). Here the **failed group** is the one store or product whose WAPE is **the most points above its floor**. Unlike at Tomás's kiosk, the average may serve it even worse.
+# Even a perfect forecast misses, because customers come by chance. The WAPE that it would get is the [noise floor](glossary.md#noise-floor). Here the **failed group** is the one store or product whose WAPE is **the most points above its floor**. The average may serve that group even worse than the model does.
 #
-# ### Quick check 12.b
-#
-# Which of these, in another region, is the failed group?
-#
-# 1. A tiny store, with a WAPE of 58 and a floor of 55.
-# 2. The largest store, with a WAPE of 11, a floor of 7, and more of the region's error than any other.
-# 3. One product, with a WAPE of 33 and a floor of 9.
-
-# %% practice="12.b"
-check(
-    "12.b",
-    ### BEGIN SOLUTION
-    3,
-    ### END SOLUTION
-)
-
-# %% [markdown]
 # ### Exercise 12.5: the failed group
 #
 # 1. Compare the model's WAPE with the floor, for every store and every product. `noise_floor` is imported.
@@ -337,24 +322,6 @@ mark("12.6", cause, STUDENT_ID, TERM)
 # 1. **Add each tool's upkeep to its WAPE** on `valid`. The lowest total wins.
 # 2. **If the model wins, look at every store and every product.** One that does worse with the model than with the average keeps the average, as a **fallback**.
 #
-# ### Quick check 12.a
-#
-# In another region the WAPEs are 40 for the average, 26 for the rule and 20 for the model. In one store the model does worse than the average. What does the team's standard say?
-#
-# 1. Build nothing.
-# 2. Use the rule.
-# 3. Use the model.
-# 4. Use the model, with a fallback for that store.
-
-# %% practice="12.a"
-check(
-    "12.a",
-    ### BEGIN SOLUTION
-    2,
-    ### END SOLUTION
-)
-
-# %% [markdown]
 # ### Exercise 12.7: the decision
 #
 # 1. Apply the standard to the tools as they are now. A repair that you have thought of belongs in the memo.
@@ -404,9 +371,9 @@ assert list(groups.index[groups["benefit_high"] < 0]) == ["Larch"]
 # | `relies_on` | The two or three of `FEATURES` that the model relies on most |
 # | `alarm` | An `Alarm(measure=..., per=..., line=..., weeks=...)` that would find your failed group |
 #
-# An alarm watches `"benefit"`, `"wape"` or `"bias"`, per `"chain"`, `"store"` or `"product"`. Whichever tool you chose, yours is tried on the **model's** forecasts for `valid` and `test`. It must fire for the failed group, and for no more than a third of the other stores or products. Try it first: `Alarm(...).trial(pd.concat([valid, test])).sum()` counts each group's alarms.
+# An alarm watches `"benefit"`, `"wape"` or `"bias"`, per `"chain"`, `"store"` or `"product"`. Whichever tool you chose, yours is tried on the **model's** forecasts for `valid` and `test`. It must fire for the failed group, and for no more than a third of the other stores or products. Try it first: `Alarm(...).trial(pd.concat([valid, test])).sum()` counts each group's alarms. If the average fails your group too, its benefit won't show the problem.
 #
-# Write a sentence or two in each part: about 150 words in all, in any language. `{model_wape}` quotes a fact. Say why the group is failed, and who gets the waste or the empty shelves.
+# Write about one sentence in each part: 120 words in all is enough, in any language. `{model_wape}` quotes a fact. Say why the group is failed, and who gets the waste or the empty shelves.
 
 # %% manual="12.m" points=6
 memo = Memo(
@@ -626,6 +593,41 @@ progress(12)
 #
 # Nothing here is marked.
 #
+# ### Quick check 12.b
+#
+# Which of these, in another region, is the failed group?
+#
+# 1. A tiny store, with a WAPE of 58 and a floor of 55.
+# 2. The largest store, with a WAPE of 11, a floor of 7, and more of the region's error than any other.
+# 3. One product, with a WAPE of 33 and a floor of 9.
+
+# %% practice="12.b"
+check(
+    "12.b",
+    ### BEGIN SOLUTION
+    3,
+    ### END SOLUTION
+)
+
+# %% [markdown]
+# ### Quick check 12.a
+#
+# In another region the WAPEs are 40 for the average, 26 for the rule and 20 for the model. In one store the model does worse than the average. What does the team's standard, from sitting 2, say?
+#
+# 1. Build nothing.
+# 2. Use the rule.
+# 3. Use the model.
+# 4. Use the model, with a fallback for that store.
+
+# %% practice="12.a"
+check(
+    "12.a",
+    ### BEGIN SOLUTION
+    2,
+    ### END SOLUTION
+)
+
+# %% [markdown]
 # ### Where this way of deciding fails
 #
 # - **Your region was built to have one decoy, one failed group and one cause.** Real data may have several, or none.

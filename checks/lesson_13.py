@@ -141,7 +141,7 @@ def cost_per_1000(answer: Answer, rng: np.random.Generator) -> str:
     ],
 )
 def best_threshold(answer: Answer, rng: np.random.Generator) -> str:
-    for refusal, default in [rng.uniform([20, 70], [60, 200]), (300, 40), (1, 1), (0, 5)]:
+    for refusal, default in [(rng.uniform(20, 60), rng.uniform(70, 200)), (300, 40), (1, 1), (0, 5)]:
         right = float(np.interp(0, [-refusal, default], [0, 1]))  # where the two lines cross
         expect(
             answer(refusal, default),

@@ -90,7 +90,7 @@ def category_positions(estimator: Any) -> np.ndarray:
         )
     if is_xgboost_booster(booster):
         return np.flatnonzero([kind == "c" for kind in booster.feature_types or []])
-    return np.flatnonzero(np.atleast_1d(getattr(estimator, "is_categorical_", None)))
+    return np.flatnonzero(np.asarray(getattr(estimator, "is_categorical_", None), dtype=bool))
 
 
 def as_fitted(estimator: Any, X: pd.DataFrame) -> pd.DataFrame | np.ndarray:

@@ -103,6 +103,7 @@ READING = {
     "use_in_hardest_week": "model",
 }
 right("1.5")(READING)
+right("1.5")(READING | {"hardest_week": "Week 7"})
 right("1.5")(READING | {"usual_baseline": "Lag 7", "benefit_in_week_8": "5,1 points", "hardest_week": "7"})
 wrong("1.5", "not-a-baseline")(READING | {"usual_baseline": "model"})
 wrong("1.5", "other")(READING | {"usual_baseline": "avg_last_28"})

@@ -10,11 +10,12 @@ from course.classroom.editing import publish
 from course.classroom.folder import lock
 from course.classroom.migration import migrate
 from course.lms import archive
+from course.lms.sender import FOLDER
 from course.notebooks.lesson import Lesson, kind_of
 from course.record import sheets
 from course.record.batch import Batch, keep
 from course.record.deadlines import require_followed
-from course.record.intake import take_in
+from course.record.intake import NO_LESSON, Intake, take_in
 from course.record.store import Record
 from course.record.summary import summary, write_files
 from course.record.upkeep import up_to_date
@@ -67,6 +68,7 @@ def run(arguments: argparse.Namespace) -> int:
         require_followed(record)
         lessons = lessons_of(record)
         intake = take_in(entries, download or classroom, lessons)
+        _refuse_another_lesson(intake, download or classroom, lessons)
         ids, new = keep(record, intake, download or classroom)
         asked = {id for theirs in ids.values() for id in theirs} if download else set(record.attempts)
         batch = Batch(record, lessons, limits=f"{arguments.timeout:g} s, {arguments.memory:g} GB")
@@ -102,6 +104,19 @@ def _check_places(download: Path | None, classroom: Path) -> None:
         download.resolve().is_relative_to(classroom.resolve() / own) for own in ("autograded", "attempts")
     ):
         raise Refusal(f"{download} holds the grader's own copies. Give the notebooks as they were handed in.")
+
+
+def _refuse_another_lesson(intake: Intake, download: Path, lessons: dict[str, Lesson]) -> None:
+    """Or one earlier notebook among them would make it that lesson's assignment, and replace a mark."""
+    attempts = [one for theirs in intake.attempts.values() for one in theirs if one.claim.lms != FOLDER]
+    known = {one.claim for one in attempts if not one.fault}
+    unknown = {one.claim for one in attempts if one.fault == NO_LESSON} - known
+    if len(unknown) > max(len(known), 2):
+        raise Refusal(
+            f"Most notebooks in {download} are for none of this classroom's lessons: {', '.join(sorted(lessons))}. "
+            "If it is the right download, add its lesson to term.yaml, and run `course classroom`. "
+            "Nothing was graded."
+        )
 
 
 def _conditions(arguments: argparse.Namespace) -> Conditions:

@@ -17,6 +17,7 @@ from course.notebooks.files import write
 from course.pages import Pages
 from course.pages.feedback import as_notebook
 from course.record.facts import STRAY, Attempt
+from course.record.ids import has_lasting_id
 from course.record.intake import take_in
 from course.record.standing import NEEDS_MARKING, Submission
 from course.record.store import Record
@@ -138,6 +139,8 @@ def _feedback(
             if len(owners) != 1:
                 raise Withheld("the work is held, set aside, or not all one student's")
             students = [reader] if isinstance(reader, str) else list(owners.pop())
+            if lms and _recipients(record, theirs[0].attempt.claim) - {*students}:
+                raise Withheld("the LMS would send it to another student: attach its owner's page")
             lessons = sorted({one.attempt.lesson for one in theirs})
             keys = [
                 [(student, lesson) for lesson in lessons if (student, lesson) in work] for student in students
@@ -152,6 +155,15 @@ def _feedback(
         except Withheld as why:
             left_out[str(why)].append(str(reader))
     return files, left_out
+
+
+def _recipients(record: Record, claim: Claim) -> set[str]:
+    """The students whom the LMS knows by this id, whoever the instructor has since given their file to."""
+
+    def fits(theirs: Claim) -> bool:
+        return theirs == claim or has_lasting_id(claim) and (theirs.lms, theirs.id) == (claim.lms, claim.id)
+
+    return {key for key, person in record.people.items() if any(map(fits, person.claims))}
 
 
 def _page(pages: Pages, members: list[list[Submission]]) -> str:

@@ -8,7 +8,7 @@ from typing import TypeVar
 from course.notebooks.outcomes import Note, exercise_of
 from course.record import sheets
 from course.record.facts import Attempt, Marking, Seat
-from course.record.ids import find
+from course.record.ids import find_for_good
 from course.record.store import Record
 from course.record.term_file import number_of
 from course.terminal import Refusal
@@ -81,7 +81,7 @@ class Deadlines:
         seen: dict[str, str] = {}
         for word, theirs in by_word.items():
             try:
-                student = find(list(self.record.people.values()), word).key
+                student = find_for_good(list(self.record.people.values()), word).key
                 if seen.setdefault(student, word) != word:
                     raise Refusal(f"{word!r} is the same student as {seen[student]!r}. Give them once.")
             except Refusal as fault:

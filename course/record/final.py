@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 
 from course.record import sheets
 from course.record.deadlines import Deadlines
+from course.record.facts import STRAY
 from course.record.standing import GRADED, Submission
 from course.record.store import Record, seat_key
 from course.record.term_file import number_of
@@ -61,7 +62,8 @@ def finals(record: Record, everyone: list[Submission]) -> dict[str, Final]:
     """For everyone who has handed something in, or is on the roster."""
     term, points, deadlines = record.term, sheets.points(record.db), Deadlines(record)
     work = {(one.student, one.lesson): one for one in everyone}
-    begun = {one.lesson for one in everyone}
+    # A stray may have come weeks early, so it is no sign that its lesson has been collected.
+    begun = {one.lesson for one in everyone if not one.attempt or one.attempt.fit != STRAY}
     unowned = {attempt.lesson for attempts in held(record) for attempt in attempts}
 
     def missing(student: str, lesson: str) -> tuple[float | None, str]:

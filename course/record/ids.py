@@ -72,6 +72,21 @@ def find(people: list[Person], word: str) -> Person:
     return found[0]
 
 
+def find_for_good(people: list[Person], word: str) -> Person:
+    """As `find`, for a word that is kept. On Moodle, a key can pass to another who has had that number."""
+    found = find(people, word)
+
+    def has_had_it(person: Person) -> bool:
+        return any(claim.scope and claim.id == word for claim in person.claims)
+
+    if has_had_it(found) and len(holders := list(filter(has_had_it, people))) > 1:
+        raise Refusal(
+            f"{word!r} has been the id of {' and '.join(map(called, holders))}, in different assignments. "
+            "Give a name or an e-mail address."
+        )
+    return found
+
+
 def labelled(attempts: Iterable[Attempt], label: str) -> Attempt:
     """The attempt that the instructor means by the start of its id."""
     found = [attempt for attempt in attempts if len(label) >= 4 and attempt.id.startswith(label.lower())]

@@ -19,6 +19,7 @@ from course.record.facts import OWN, SHARED, STRAY, Attempt, Sighting, short_dig
 
 COPY_NUMBER = re.compile(r"(?: ?\((\d+)\)|-(\d+))\.ipynb$", re.IGNORECASE)
 NOBODY = "its place in the download doesn't say whose it is"
+NO_LESSON = "has no exercise of this classroom's lessons"
 CROWD = 4  # so many notebooks of one lesson in a folder, each under another name, may be a class's
 
 
@@ -119,7 +120,7 @@ def _examine(entry: Entry, sender: Sender, lessons: dict[str, Lesson]) -> Handed
     except Unreadable as fault:
         return Handed(entry, sender, "", str(fault), kept)
     if not (found := recognise(notebook, lessons.values())):
-        return Handed(entry, sender, "", "has no exercise of this classroom's lessons", kept)
+        return Handed(entry, sender, "", NO_LESSON, kept)
     lesson, *others = found
     named = [(lesson.identify(cell), cell) for cell in notebook.cells]
     worked = any(cell.source.strip() and not lesson.unchanged(name, cell) for name, cell in named)

@@ -1,5 +1,6 @@
 """Every attempt is kept, the right one counts, and no mark changes without a word."""
 
+import json
 import random
 import re
 import shutil
@@ -16,6 +17,7 @@ from course.record.standing import submissions
 from course.record.terms import begin_term
 from course.running.submission import Run
 from tests.grading.classes import (
+    CONSENT,
     MEMO,
     TINY,
     code,
@@ -349,3 +351,16 @@ def test_the_order_of_the_downloads_makes_no_difference(school, tmp_path, no_ker
         results.append({path: path.read_bytes() for path in shown})
         shutil.rmtree(classroom)
     assert results[0] == results[1] == results[2]
+
+
+def test_the_download_of_a_lesson_that_is_not_set_replaces_no_mark(school, classroom, tmp_path):
+    grade(download(tmp_path, "a.zip", {"leeann_101_700_x.ipynb": school.scoring(3)}), classroom)
+    other = json.dumps(
+        {"nbformat": 4, "nbformat_minor": 4, "metadata": {}, "cells": [code("a = 1")]}
+    ).encode()
+    files = {f"{who}_x.ipynb": other for who in ("libo_102_801", "wucy_103_802", "ngdi_104_803")}
+    zipped = download(tmp_path, "b.zip", files | {"leeann_101_804_old.ipynb": school.scoring(1)}, day=8)
+    said = course(classroom, "grade", zipped, *CONSENT, status=2)
+    assert "none of this classroom's lessons" in said
+    grade(None, classroom)
+    assert scores(classroom) == {"101": "3"} and len(table(classroom / "grades.csv")) == 1

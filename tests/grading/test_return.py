@@ -1,6 +1,7 @@
 """`course return`, and what stays back."""
 
 import html
+import re
 import zipfile
 
 import nbformat
@@ -9,7 +10,7 @@ import pytest
 from course.notebooks.files import graded
 from course.pages import holding
 from helpers.setting import CHECKS, SOLUTIONS
-from tests.grading.classes import MEMO, TINY, course, download, folder_of, grade, mark
+from tests.grading.classes import MEMO, TINY, course, download, folder_of, grade, grades, mark
 
 pytestmark = pytest.mark.usefixtures("no_kernels")
 
@@ -129,3 +130,15 @@ def test_the_lessons_that_stay_back_are_those_with_a_sealed_check():
         path.stem[-2:] for path in CHECKS.glob("lesson_*.py") if "sealed=True" in path.read_text("utf-8")
     }
     assert sealed == {path.stem[:2] for path in graded(SOLUTIONS) if holding.is_sealed(path)} != set()
+
+
+@pytest.mark.parametrize("layout", ["canvas", "moodle"])
+def test_the_sender_of_a_moved_file_never_gets_its_new_owners_page(school, classroom, tmp_path, layout):
+    (ann, _), (bo, to_bo) = LAYOUTS[layout]
+    zipped = download(tmp_path, "a.zip", {ann: school.scoring(3), bo: school.scoring(1)})
+    grade(zipped, classroom)
+    anns, bos = grades(classroom)
+    (label,) = re.findall(r"(\w{6})  counts", course(classroom, "attempts", anns))
+    course(classroom, "settle", label, bos)
+    pages, said = returned(classroom, zipped)
+    assert pages.keys() == {to_bo} and "the LMS would send it to another student" in said

@@ -281,3 +281,34 @@ def test_a_file_in_another_encoding_is_refused_by_line(tmp_path):
     (tmp_path / "term.yaml").write_bytes("extensions:\n  José:\n".encode("cp1252"))
     with pytest.raises(Refusal, match="line 2: this is not UTF-8"):
         read_term(tmp_path)
+
+
+def test_one_early_stray_gives_nobody_else_a_zero(school, classroom, tmp_path):
+    settings(classroom, "missing work: zero\n")
+    files = {
+        f"{who}_9{at}0_x.ipynb": school.scoring(3) for at, who in enumerate(["a_101", "b_102", "c_103"], 1)
+    }
+    early = {"a_101_950_next.ipynb": school.scoring(3, MEMO)}
+    grade(download(tmp_path, "a.zip", files | early), classroom)
+    assert finals(classroom) == {"101": "", "102": "", "103": ""}
+    grade(download(tmp_path, "b.zip", {"b_102_960_x.ipynb": school.scoring(3, MEMO)}, day=8), classroom)
+    assert finals(classroom)["103"] == "25"  # 3 and 0, of 3 and 9
+
+
+def test_a_penalty_never_follows_a_moodle_id_to_another_student(school, classroom, tmp_path):
+    def hand_in(lesson, *names):
+        files = {
+            f"{name}_{id}_assignsubmission_file/x.ipynb": school.scoring(3, lesson)
+            for id, name in enumerate(names, 17)
+        }
+        return grade(download(tmp_path, f"{lesson}.zip", files), classroom)
+
+    settings(classroom, LATE + "days late:\n  17:\n    92: 2\n")
+    hand_in(MEMO, "Ann Lee", "Bo Li")
+    assert "penalty of 1.8" in grades(classroom, MEMO)["17"]["notes"]
+    said = hand_in(TINY, "Bo Li", "Ann Lee")
+    assert "line 8: '17' has been the id of" in said
+    assert (
+        "penalty"
+        not in next(row for row in grades(classroom, MEMO).values() if row["name"] == "Bo Li")["notes"]
+    )

@@ -23,7 +23,7 @@ class Number:
         if isinstance(typed, Real):
             return float(typed)
         text = re.sub("[−–]", "-", _tidied(typed, between=""))
-        found = re.fullmatch(r"(?:about|week|store)?([-+]?[\d.,]+)[a-z% ]*\.?", text)
+        found = re.fullmatch(r"(?:about|week|store)?€?([-+]?[\d.,]+)[a-z% ]*\.?", text)
         if not found or (number := read_number(found[1])) is None:
             raise Wrong("not-a-number", f"`{key}` should be one number, such as 12.5 or -3.")
         return number

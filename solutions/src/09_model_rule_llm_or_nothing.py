@@ -423,6 +423,8 @@ check("9.2", checking_cost, seed=9241)
 
 # %% [markdown]
 # A simple rule is: *phone when an order is at least double the usual one, or at most half.* Before building a model to beat it, ask what a **perfect** tool would save. These are euros a year.
+#
+# The orders and the notes have no validation rows. Every limit is chosen on training rows, and the test rows are used once, to compare the finished tools.
 
 # %%
 ratio = test_orders["quantity"] / test_orders["usual"]

@@ -72,7 +72,7 @@ class Watch:
     def _successor(self, seat: Seat, directory: Directory) -> Person | None:
         """The person whose seat this was, under whatever key they now have."""
         if was := self.people.get(seat.student):
-            return directory.who_is(was.claims[0])
+            return next(filter(None, map(directory.who_is, was.claims)), None)  # a roster's may have gone
         return directory.who_is(self.record.attempts[seat.attempt].claim)  # it has just been adopted
 
     def _why(self, old: Seat, new: Seat | None, cause: str) -> str:

@@ -351,3 +351,13 @@ def test_ids_make_safe_and_distinct_names_for_folders(school, classroom, tmp_pat
 )
 def test_which_names_agree(one, other, expected):
     assert agree(one, other) == agree(other, one) == expected
+
+
+def test_clearing_the_roster_reports_no_loss_of_a_mark_that_stands(school, classroom, tmp_path):
+    (tmp_path / "list.csv").write_text("Name,ID\nAnn Lee,a\n")
+    course(classroom, "roster", tmp_path / "list.csv")
+    grade(
+        download(tmp_path, "a.zip", {"Ann Lee_1_assignsubmission_file/x.ipynb": school.scoring(3)}), classroom
+    )
+    assert "Marks that changed" not in course(classroom, "roster", "--clear")
+    assert scores(classroom) == {"1": "3"}

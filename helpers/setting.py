@@ -7,6 +7,7 @@ _PACKAGE = Path(__file__).resolve().parent
 # A wheel carries the course's folders inside this package; a checkout has them beside it.
 ROOT = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parent
 CHECKS = ROOT / "checks"
+SKELETONS = CHECKS / "skeletons"  # generated. Not read from lessons/, where someone may have worked
 DATASETS = ROOT / "datasets"
 LESSONS = ROOT / "lessons"
 SOLUTIONS = ROOT / "solutions"

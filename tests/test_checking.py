@@ -164,9 +164,8 @@ def test_progress_survives_a_restart_and_notices_a_wiped_answer(tmp_path):
 
 def test_a_skeleton_is_not_started_until_its_code_changes(tmp_path, monkeypatch):
     given = f"def wape(actual, forecast):\n    misses = []\n    for a in actual:\n        {PLACEHOLDER}\n    return 0\n"
-    lesson = {"cells": [{"id": "answer-1-1", "source": given}]}
-    (tmp_path / "01_lesson.ipynb").write_text(json.dumps(lesson), encoding="utf-8")
-    monkeypatch.setattr(calling, "LESSONS", tmp_path)
+    (tmp_path / "01.json").write_text(json.dumps({"answer-1-1": given}), encoding="utf-8")
+    monkeypatch.setattr(calling, "SKELETONS", tmp_path)
     for source, verdict in [
         (given.replace("    misses", "    # To do\n\n    misses"), NotStarted),
         (given.replace("return 0", "return 1"), Wrong),

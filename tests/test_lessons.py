@@ -9,6 +9,7 @@ import nbformat
 import pytest
 from nbgrader.api import Gradebook
 
+from course.cli import main
 from course.commands.build import drifted
 from course.commands.classroom import make_classroom, nbgrader_for
 from course.notebooks.files import WELCOME
@@ -148,3 +149,7 @@ def test_a_lesson_links_its_terms_to_entries_in_the_glossary(source):
     linked = set(re.findall(r"\]\(glossary\.md#([^)]+)\)", source.read_text(encoding="utf-8")))
     assert linked - entries == set()
     assert linked or source.stem == WELCOME
+
+
+def test_the_skeletons_and_the_glossarys_copies_match_their_sources():
+    assert main(["build", "--check"]) == 0

@@ -1,6 +1,7 @@
 """`course build`: solutions/src -> solutions -> lessons."""
 
 import argparse
+import json
 import os
 import re
 import shutil
@@ -14,7 +15,7 @@ from nbformat import NotebookNode
 from course.notebooks.files import GLOSSARY, require_solutions, untouched, write
 from course.notebooks.masters import learners_copy, read_source, without_claims
 from course.terminal import Refusal
-from helpers.setting import LESSONS, ROOT, SOLUTIONS, UNATTENDED
+from helpers.setting import LESSONS, ROOT, SKELETONS, SOLUTIONS, UNATTENDED
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -28,16 +29,19 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.lessons:
         sources = [_source_of(name, sources) for name in arguments.lessons]
     glossary = (ROOT / "docs" / GLOSSARY).read_text(encoding="utf-8")
-    copies = [SOLUTIONS / GLOSSARY, LESSONS / GLOSSARY]
+    texts = dict.fromkeys([SOLUTIONS / GLOSSARY, LESSONS / GLOSSARY], glossary)
+    texts |= {SKELETONS / f"{source.stem[:2]}.json": _skeletons(source) for source in sources}
     if arguments.check:
         stale = [path for source in sources for path in drifted(source, SOLUTIONS, LESSONS)]
-        stale += [path for path in copies if not path.exists() or path.read_bytes() != glossary.encode()]
+        stale += [
+            path for path, text in texts.items() if not path.exists() or path.read_bytes() != text.encode()
+        ]
         for path in stale:
             print(f"{path.parent.name}/{path.name} differs from its source.")
         print("Run `course build` to regenerate them." if stale else "Every notebook matches its source.")
         return 1 if stale else 0
-    for path in copies:
-        write(path, glossary)
+    for path, text in texts.items():
+        write(path, text)
     for source in sources:
         changed = build(source, SOLUTIONS, LESSONS)
         print(f"{source.stem}: {'rebuilt' if changed else 'unchanged'}")
@@ -71,6 +75,15 @@ def drifted(source: Path, solutions: Path, lessons: Path) -> list[Path]:
     return stale
 
 
+def _skeletons(source: Path) -> str:
+    """The answer cells as they are handed out, by which `check` knows one that is not started."""
+    cells = learners_copy(read_source(source)).cells
+    given = {
+        cell.id: cell.source for cell in cells if cell.id.startswith("answer-") and "\ndef " in cell.source
+    }
+    return json.dumps(given, indent=1) + "\n"
+
+
 def _source_of(name: str, sources: list[Path]) -> Path:
     for source in sources:
         if source.stem.startswith(Path(name).stem.zfill(2)):
@@ -84,7 +97,7 @@ def _execute(master: NotebookNode, name: str) -> NotebookNode:
     client = NotebookClient(master, allow_errors=True, record_timing=False, coalesce_streams=True)
     with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryDirectory() as solutions:
         # `compare` shows the model answer, which must be this master's and not the last build's.
-        for other in SOLUTIONS.glob("*.ipynb"):
+        for other in set(SOLUTIONS.glob("*.ipynb")) - set(SOLUTIONS.glob(f"{name[:2]}_*")):
             shutil.copyfile(other, Path(solutions, other.name))
         nbformat.write(master, Path(solutions, name).with_suffix(".ipynb"))
         start = f"__import__('helpers.setting').setting.SOLUTIONS = __import__('pathlib').Path({solutions!r})"

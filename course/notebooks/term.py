@@ -26,8 +26,9 @@ def set_term(notebook: Notebook, term: str) -> None:
     """Write the term's name into a master or a lesson, in place."""
     if len(term) > LONGEST_TERM or not term.isprintable():
         raise Refusal(f"A term's name is one line of {LONGEST_TERM} characters at most, such as spring-2027.")
+    line = f"TERM = {term!r}" if term else 'TERM = ""'  # with no term, just as the lesson has it
     for cell in _code_cells(notebook):
-        cell["source"] = TERM_LINE.sub(lambda _: f"TERM = {term!r}", cell["source"])
+        cell["source"] = TERM_LINE.sub(lambda _: line, cell["source"])
 
 
 def term_of(notebook: Notebook) -> str | None:

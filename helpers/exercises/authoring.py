@@ -1,10 +1,8 @@
 """What a lesson's module declares: graded exercises, quick checks and written answers."""
 
 import importlib
-import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -92,13 +90,6 @@ def tasks_of(lesson: int) -> list[Task]:
         raise ValueError(f"There is no lesson {lesson!r}. Give a number from {numbers[0]} to {numbers[-1]}.")
     importlib.import_module(f"helpers.exercises.lesson_{lesson:02}")
     return [task for task in _TASKS.values() if task.lesson == lesson]
-
-
-def cells(folder: Path, task: Task) -> list[tuple[str, str]]:
-    """The id and source of each cell of the task's notebook in `folder`: none, where it is withheld."""
-    for notebook in folder.glob(f"{task.lesson:02}_*.ipynb"):
-        return [(cell["id"], "".join(cell["source"])) for cell in json.loads(notebook.read_bytes())["cells"]]
-    return []
 
 
 def find(id: str) -> Task:

@@ -4,6 +4,7 @@ import ast
 import copy
 import dis
 import inspect
+import json
 import traceback
 from types import CodeType
 from typing import Any
@@ -11,9 +12,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from helpers.exercises.authoring import Answer, Task, cells
+from helpers.exercises.authoring import Answer, Task
 from helpers.exercises.feedback import Feedback, NotStarted, Wrong
-from helpers.setting import LESSONS
+from helpers.setting import SKELETONS
 
 _DATA = (pd.DataFrame, pd.Series, np.ndarray, list, dict, set)
 _IDLE = {"RESUME", "NOP", "LOAD_CONST", "LOAD_COMMON_CONSTANT", "POP_TOP", "RETURN_CONST", "RETURN_VALUE"}
@@ -61,9 +62,10 @@ def guarded(function: object) -> Answer:
 
 def is_skeleton(task: Task, function: object) -> bool:
     """Whether `function` still does just what the lesson handed out: some lines given, the answer left open."""
-    if not inspect.isfunction(function):
+    handed_out = SKELETONS / f"{task.lesson:02}.json"
+    if not (inspect.isfunction(function) and handed_out.exists()):
         return False
-    cell = next((source for id, source in cells(LESSONS, task) if id == task.cell("answer")), "")
+    cell = json.loads(handed_out.read_bytes()).get(task.cell("answer"), "")
     given = [node for node in ast.parse(cell).body if isinstance(node, ast.FunctionDef)]
     codes = [code for node in given for code in compile(ast.Module([node], []), "", "exec").co_consts]
     return any(inspect.iscode(code) and _steps(code) == _steps(function.__code__) for code in codes)

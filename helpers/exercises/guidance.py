@@ -1,10 +1,11 @@
 """Help with a task: `hint`, `solution`, and `compare` for written answers."""
 
+import json
 import re
 from collections import Counter
 from itertools import takewhile
 
-from helpers.exercises.authoring import PLACEHOLDER, QuickCheck, Task, Written, cells, find
+from helpers.exercises.authoring import PLACEHOLDER, QuickCheck, Task, Written, find
 from helpers.exercises.checking import judge
 from helpers.exercises.feedback import NotStarted, say
 from helpers.exercises.tracking import record
@@ -64,7 +65,11 @@ def compare(id: str, text: str) -> None:
 
 def _worked_cell(task: Task) -> str:
     """The source of the task's cell in the solution notebook, or "" where that is withheld."""
-    notebook = dict(cells(SOLUTIONS, task))
+    notebook = {
+        cell["id"]: "".join(cell["source"])
+        for path in SOLUTIONS.glob(f"{task.lesson:02}_*.ipynb")
+        for cell in json.loads(path.read_bytes())["cells"]
+    }
     for role in ("answer", "practice", "manual"):
         if task.cell(role) in notebook:
             return notebook[task.cell(role)]

@@ -31,18 +31,22 @@ class Slide:
 def slides(solution: NotebookNode, glossary: Mapping[str, str]) -> list[Slide]:
     """`glossary` has each term's definition in Markdown, by its anchor."""
     deck: list[Slide] = []
-    unmet, section = dict(glossary), ""
+    spare: list[Slide] = []  # votes from the optional sections
+    unmet, section, topic = dict(glossary), "", ""
     leading_up: list[str] = []  # prose that belongs in the next slide's notes
     for part in _parts(solution):
         level, heading, text = _heading_and_text(part) if isinstance(part, str) else (0, "", "")
         section = heading if level in (1, 2) else section
-        if section.startswith(LEFT_OUT):
-            continue
+        if heading and not heading.startswith("Quick check"):
+            topic = re.sub(r"^(Exercise|Sitting) [\d.]+: (.)", lambda start: start[2].upper(), heading)
         made = (
             _from_prose(level, heading, text, section)
             if isinstance(part, str)
-            else _from_outputs(part, section)
+            else _from_outputs(part, topic)
         )
+        if section.startswith(LEFT_OUT):
+            spare += [slide for slide in made if slide.kind == "vote"]
+            continue
         terms = [unmet.pop(term) for term in TERM.findall(text) if term in unmet]
         defined = [
             Slide("terms", "New terms", "\n\n".join(terms[start : start + MOST_TERMS]), notes=[text])
@@ -57,7 +61,7 @@ def slides(solution: NotebookNode, glossary: Mapping[str, str]) -> list[Slide]:
         if not made or level == 2:
             leading_up.append(text)
         deck += [*defined, *made] if level == 3 else [*made, *defined]
-    return deck
+    return deck if any(slide.kind == "vote" for slide in deck) else deck + spare
 
 
 def _parts(solution: NotebookNode) -> Iterator[str | NotebookNode]:
@@ -93,7 +97,7 @@ def _from_prose(level: int, heading: str, text: str, section: str) -> list[Slide
     return []
 
 
-def _from_outputs(cell: NotebookNode, section: str) -> list[Slide]:
+def _from_outputs(cell: NotebookNode, topic: str) -> list[Slide]:
     made = []
     for data in (output.get("data", {}) for output in cell.outputs):
         if "image/png" in data:
@@ -104,5 +108,5 @@ def _from_outputs(cell: NotebookNode, section: str) -> list[Slide]:
             )
         table = re.search(r'<table[^>]*class="dataframe".*</table>', data.get("text/html", ""), re.DOTALL)
         if table and table[0].count("<tr") <= MOST_ROWS:
-            made.append(Slide("table", section, table[0]))
+            made.append(Slide("table", topic, table[0]))
     return made

@@ -56,7 +56,7 @@ def test_the_term_reaches_the_set_up_and_every_marked_test(term):
     assert term_of(master) == term
     marked = [cell for cell in master.cells if cell.metadata.get("nbgrader", {}).get("points")]
     for cell in [*marked, *(cell for cell in master.cells if cell.id == "setup")]:
-        assert cell.id == "manual-12-m" or f"\nTERM = {term!r}\n" in cell.source
+        assert cell.id == "manual-12-m" or term_of({"cells": [cell]}) == term
 
 
 @pytest.mark.parametrize("term", ["two\nlines", "x" * 61])

@@ -13,7 +13,7 @@ MASTERS = {
     "09_model_rule_llm_or_nothing": ("26593ba184040a99", "1234"),
     "10_the_memo": ("92e5c256863536ba", "12m345678"),
     "11_a_real_bakery": ("2288af491a2b31c2", "123456"),
-    "12_your_own_region": ("069bc6df722c95a8", "1234567m89"),
+    "12_your_own_region": ("8bd5327fefc5251f", "1234567m89"),
 }
 
 

@@ -15,7 +15,7 @@
 #
 # ## The course
 #
-# A **sitting** is about 45 minutes of work. The times are estimates, so take as long as you need. The sections
+# A **sitting** is about 45 minutes of work, or up to an hour in lessons 09 and 12. The times are estimates, so take as long as you need. The sections
 # called *At work* and *Going further* are optional, and the times leave them out.
 #
 # | | Lesson | The question | Sittings |

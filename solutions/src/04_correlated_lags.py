@@ -552,9 +552,9 @@ the lags, fix the deliveries and then measure again.
 # %% [markdown]
 # ## What Tomás tells the team
 #
-# > *"We can remove the stock number. Please keep the lags: they help a little where the shelves are full. But about
-# > half of their help is forecasting our own empty shelves. Until we fix those deliveries, I cannot show that they
-# > improve our orders overall. Let's fix them, then measure again."*
+# > *"We can remove the stock number. It is too early to decide about the lags. They help a little where the
+# > shelves are full. But half or more of their help is forecasting our own empty shelves, so today they may even
+# > make our orders worse. Let's fix those deliveries, then measure again."*
 #
 # Until then he keeps his model as it is, so later lessons use the same one. They score it against sales, as a real
 # chain must.

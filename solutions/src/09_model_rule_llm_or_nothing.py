@@ -9,7 +9,7 @@
 # - train a model for the cost that matters;
 # - compare a language model with other tools, in money.
 #
-# **Time:** two sittings of about 45 minutes each (an estimate). The sales and orders are simulated, and **every price is an assumption**.
+# **Time:** two sittings of about 55 minutes each (an estimate). The sales and orders are simulated, and **every price is an assumption**.
 
 # %% role="setup"
 import re
@@ -96,7 +96,7 @@ show(
 # %% [markdown]
 # ### Request 1: next week's quantities
 #
-# The 28-day average is a weak rival. A planner with a spreadsheet would take the usual sales, and multiply them by an [uplift](glossary.md#uplift) for a discount and another for a festival. `rule` holds uplifts measured on the training weeks.
+# The 28-day average is a weak rival. A planner with a spreadsheet would take the usual sales, and multiply them by an [uplift](glossary.md#uplift) for a discount and another for a festival. `rule` holds uplifts measured on the training weeks. To keep the comparison simple, no tool here uses Corvela's market calendar.
 
 # %%
 print("Discounts:", {off: round(up, 2) for off, up in rule.discount_uplift.items()})
@@ -380,7 +380,7 @@ _empty = _valid[["avg_last_28", "model, 0.4"]]
 assert _empty.lt(_valid["units"], axis=0).mean().idxmax() == "model, 0.4"
 
 # %% [markdown]
-# **Verdict: the model, once it is trained for the cost.** It beats the best rule by several times its upkeep, which we assume is €40,000 a year. The fair rule is the one to use when the model is unavailable.
+# **Verdict: the model, once it is trained for the cost.** It beats the best rule that we tried by several times its upkeep, which we assume is €40,000 a year. The fair rule is the one to use when the model is unavailable.
 #
 # Ordering low leaves shelves empty more often. And if most leftovers could be sold later, it would *raise* the bill: the cheapest quantile would then be a high one.
 #
@@ -678,7 +678,7 @@ print(
 #
 # ## What Tomás tells the team
 #
-# > *"Use the model for quantities, retrained for the cost. If leftovers are thrown away, it should order a little low, and my first version cost more than a good spreadsheet rule. Phone about unusual orders. Try an LLM on the notes, on our own computer, beside the clerk. Build nothing for the kiosk, and keep it on the average. And please check my prices."*
+# > *"Use the model for quantities, retrained for the cost. If leftovers are thrown away, it should order a little low, and my first version cost more than a good spreadsheet rule. Phone about unusual orders. Try an LLM on the notes, on our own computer, beside the clerk. Build nothing for the kiosk, and order from its average, or a little below. And please check my prices."*
 
 # %%
 progress(9)

@@ -3,7 +3,7 @@
 #
 # > *"We have bought some small regions, and each must pay for its own tools. One of them is yours. Should it get a model, a rule or nothing new? And who would be badly served? One page, please."* (the supply chain team)
 #
-# **Time:** two sittings of about 50 minutes each (an estimate). The regions are simulated.
+# **Time:** two sittings of about 60 minutes each (an estimate). The regions are simulated.
 #
 # This is the final assessment on forecasting. Your student ID gives you a region of your own. You will find what its model relies on, find who it fails and why, and choose a tool.
 #
@@ -655,12 +655,13 @@ move, so I would ask when the contract ends.
 # %% [markdown]
 # ### On real sales
 #
-# Suppose that the real bakery had the same upkeep. Its rule is lesson 11's: the mean of the same weekday in the last four weeks. Which tool wins?
+# Suppose that the real bakery had the same upkeep. Its rule is lesson 11's: the mean of the same weekday in the last four weeks. As in that lesson, we score only the days when a store was open. Which tool wins?
 
 # %%
 bakery_train, bakery = bakery_weeks()
 bakery_model = make_boosting().fit(bakery_train[BAKERY_FEATURES], bakery_train["units"])
 bakery = add_rule(pd.concat([bakery_train, bakery])).loc[bakery.index]
+bakery = bakery[bakery.groupby(["store", "date"])["units"].transform("sum") > 0]
 forecasts = {
     "average": bakery["avg_last_28"],
     "rule": bakery["rule"],
@@ -673,9 +674,9 @@ real["total"] = real["wape"] + pd.Series(UPKEEP)
 real.round(1)
 
 # %% role="claim"
-assert real["wape"].idxmin() == "model" and real["total"].idxmin() == "rule"
-assert abs(real["total"]["model"] - real["total"]["average"]) < 2
+assert real["wape"]["model"] < real["wape"]["average"]
+assert real["total"]["rule"] < real["total"]["average"] < real["total"]["model"]
 assert real["total"]["model"] - real["total"]["rule"] > 5
 
 # %% [markdown]
-# The model and the average have similar totals, and someone who compared only those two could argue for a long time. The rule beats both. Before you call a choice close, check that the best simple tool is in the comparison.
+# The model has a lower WAPE than the average, but not by enough to pay its upkeep. Someone who compared only those two would build nothing. The rule beats both. Before you decide, check that the best simple tool is in the comparison.

@@ -84,7 +84,7 @@ def races(name: str, model: Model, curves: list[str], lead: float) -> Iterator[R
             "ale",
             "PyALE",
             lambda: [ale(X, estimator, [one], plot=False) for one in curves],
-            {"forest": 2, "LightGBM": 1, "XGBoost": 1}.get(name, 5),
+            2 if name == "forest" else 5,
         ),
     ]
     few = X.sample(FOREST_SHAP_ROWS, random_state=0) if name == "forest" else X

@@ -38,8 +38,9 @@ def run(arguments: argparse.Namespace) -> int:
     # This script holds a whole page of HTML, which a browser would misread if it were written out as text.
     notes_plugin = base64.b64encode(_reveal("plugin/notes/notes.js").encode()).decode()
     template = pages.get_template("deck.html", globals={"reveal": _reveal, "notes_plugin": notes_plugin})
+    glossary = _glossary()
     for deck, solution in decks.items():
-        write(deck, template.render(deck=slides(nbformat.read(solution, 4), _glossary())))
+        write(deck, template.render(deck=slides(nbformat.read(solution, 4), glossary)))
     print(f"{len(decks)} decks are in {arguments.folder}. Open one in a browser, and press S for the notes.")
     return 0
 

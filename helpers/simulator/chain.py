@@ -6,7 +6,6 @@ A series is one product in one store. Arrays have a row for each series and a co
 import numpy as np
 
 from helpers.timeline import DAYS, TRAIN, VALID
-from helpers.timeline import FIRST_DATE as FIRST_DATE
 
 STORES, PRODUCTS, CITIES, CATEGORIES = 20, 50, 4, 4
 SERIES = STORES * PRODUCTS

@@ -7,9 +7,9 @@ import pandas as pd
 
 from helpers import metrics
 from helpers.arguments import as_numbers
-from helpers.exercises.authoring import Answer, Wrong, exercise, quick_check, written
 from helpers.metrics import wape
 
+from .authoring import Answer, Wrong, exercise, quick_check, written
 from .bakery_tables import weekly_wapes
 from .comparing import Mistake, expect, same
 from .readings import Name, Number, expect_reading

@@ -8,11 +8,11 @@ from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.metrics import r2_score
 from sklearn.tree import DecisionTreeRegressor
 
-from helpers.exercises.authoring import Answer, Wrong, exercise, quick_check, written
 from helpers.explaining.api import explain
 from helpers.metrics import wape
 from helpers.models import holdout
 
+from .authoring import Answer, Wrong, exercise, quick_check, written
 from .bakery_tables import forest_scores
 from .comparing import Mistake, expect, same
 from .readings import Name, Number, expect_reading

@@ -3,8 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from helpers.exercises.authoring import Answer, Wrong, exercise, quick_check, written
-
+from .authoring import Answer, Wrong, exercise, quick_check, written
 from .bakery_tables import weekly_scores
 from .comparing import Mistake, expect, same
 from .readings import Name, Number, expect_reading

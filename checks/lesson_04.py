@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 from sklearn.linear_model import LinearRegression
 
-from helpers.exercises.authoring import Answer, Wrong, exercise, quick_check, written
 from helpers.metrics import wape
 
+from .authoring import Answer, Wrong, exercise, quick_check, written
 from .bakery_tables import history_costs
 from .comparing import Mistake, expect, same
 from .readings import Name, Number, expect_reading

@@ -8,8 +8,8 @@ import pandas as pd
 from sklearn.base import BaseEstimator, RegressorMixin
 
 from helpers.data import FEATURES
-from helpers.exercises.authoring import Answer, Wrong, exercise, quick_check, written
 
+from .authoring import Answer, Wrong, exercise, quick_check, written
 from .comparing import Mistake, expect
 from .readings import Name, Number, expect_reading
 from .simple_models import planner_pdp

@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 
 from helpers.data import FEATURES
-from helpers.exercises.authoring import Answer, exercise, quick_check, written
 
+from .authoring import Answer, exercise, quick_check, written
 from .comparing import Mistake, expect
 from .readings import Name, Number, expect_reading
 from .simple_models import chocolate_shap

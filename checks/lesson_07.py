@@ -4,10 +4,10 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from helpers.exercises.authoring import Answer, exercise, quick_check, written
 from helpers.metrics import wape
 from helpers.segments import by_segment
 
+from .authoring import Answer, exercise, quick_check, written
 from .comparing import Mistake, expect
 from .readings import Name, Number, expect_reading
 from .rule_forecast import weekday_errors

@@ -9,12 +9,12 @@ import pandas as pd
 
 from helpers.choosing import score_calls
 from helpers.data import load_demand
-from helpers.exercises.authoring import Answer, Wrong, exercise, quick_check, written
 from helpers.history import HISTORY
 from helpers.money import forecast_cost
 from helpers.requests import DESKS, UNSORTED
 from helpers.rule import Rule, usual_sales
 
+from .authoring import Answer, Wrong, exercise, quick_check, written
 from .comparing import Mistake, expect, same
 from .readings import Name, Number, expect_reading
 

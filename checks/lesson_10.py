@@ -8,13 +8,13 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from helpers.data import FEATURES
-from helpers.exercises.authoring import Answer, Wrong, exercise, quick_check, written
 from helpers.exercises.memo import review
 from helpers.exercises.memo.evidence import KIOSK, gather_evidence
 from helpers.metrics import wape
 from helpers.money import forecast_cost
 
 from . import memo_marks as marks
+from .authoring import Answer, Wrong, exercise, quick_check, written
 from .comparing import Mistake, expect
 
 written(

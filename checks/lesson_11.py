@@ -9,7 +9,6 @@ import pandas as pd
 
 from helpers.arguments import as_numbers
 from helpers.data import BAKERY_FEATURES, bakery_weeks, was_open
-from helpers.exercises.authoring import Answer, Wrong, exercise, quick_check, written
 from helpers.exercises.feedback import ForAPerson
 from helpers.exercises.memo import Memo, as_number, fact, review
 from helpers.metrics import wape
@@ -18,6 +17,7 @@ from helpers.segments import by_segment
 from helpers.trial import add_rule
 
 from . import memo_marks as marks
+from .authoring import Answer, Wrong, exercise, quick_check, written
 from .comparing import Mistake, by_row, expect
 
 DAYS = np.array(["MON", "TUE", "WED", "THU", "FRI", "SAT", "SUN"])

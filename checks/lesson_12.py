@@ -5,13 +5,13 @@ from contextlib import suppress
 
 import pandas as pd
 
-from helpers.exercises.authoring import exercise, quick_check, written
 from helpers.exercises.checking import judge
 from helpers.exercises.feedback import Feedback, ForAPerson, NotStarted, Wrong, say
 from helpers.region import PRODUCTS, REGION_FEATURES, SIGNALS, STORES
 from helpers.student_id import EXAMPLE_ID, read_id
 
 from . import memo_marks
+from .authoring import exercise, quick_check, written
 from .region_tasks import (
     CAUSES,
     DECISIONS,

@@ -5,8 +5,7 @@ import pandas as pd
 from scipy.special import expit
 from sklearn.metrics import confusion_matrix
 
-from helpers.exercises.authoring import Answer, exercise, quick_check, written
-
+from .authoring import Answer, exercise, quick_check, written
 from .comparing import Mistake, expect
 from .samples import jumbled
 

@@ -7,9 +7,8 @@ import numpy as np
 import pandas as pd
 from scipy.stats import mannwhitneyu
 
-from helpers.exercises.authoring import Answer, Wrong, exercise, quick_check, written
-
 from . import memo_marks as marks
+from .authoring import Answer, Wrong, exercise, quick_check, written
 from .comparing import Mistake, expect
 from .credit_audit import AGE_GROUPS, audit, split_credit
 from .samples import jumbled

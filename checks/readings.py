@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from numbers import Real
 
-from helpers.exercises.authoring import NotStarted, Wrong
 from helpers.files.typed_numbers import read_number
 
+from .authoring import NotStarted, Wrong
 from .comparing import Mistake
 
 

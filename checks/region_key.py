@@ -6,11 +6,11 @@ from contextlib import suppress
 
 import pandas as pd
 
-from helpers.exercises.authoring import find
 from helpers.exercises.checking import judge
 from helpers.exercises.comparing import same
 from helpers.exercises.feedback import ForAPerson, NotStarted, Wrong, say
 from helpers.exercises.memo import Memo, review
+from helpers.exercises.tasks import find
 from helpers.region import PRODUCTS, SIGNALS, STORES
 from helpers.student_id import EXAMPLE_ID, read_id
 

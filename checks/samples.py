@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from helpers.exercises.authoring import Answer, Wrong
+from .authoring import Answer, Wrong
 
 
 def jumbled(rows: pd.DataFrame, rng: np.random.Generator) -> pd.DataFrame:

@@ -12,9 +12,9 @@ import pytest
 
 from helpers import check, compare, hint, progress, solution
 from helpers.exercises import calling, guidance, tracking
-from helpers.exercises.authoring import PLACEHOLDER
 from helpers.exercises.comparing import expect, same
 from helpers.exercises.feedback import NotStarted, Wrong
+from helpers.exercises.tasks import PLACEHOLDER
 
 LABELLED = pd.Series({"a": 1.0, "b": 2.0}).rename_axis("store")
 TABLE = pd.DataFrame({"x": LABELLED, "y": ["p", "q"]})

@@ -6,9 +6,9 @@ from collections import defaultdict
 import pytest
 
 from course.notebooks.masters import learners_copy
-from helpers.exercises.authoring import Exercise, QuickCheck, Written, find, tasks_of
 from helpers.exercises.checking import judge
 from helpers.exercises.feedback import NotStarted, Wrong
+from helpers.exercises.tasks import Exercise, QuickCheck, Written, find, tasks_of
 from tests.answers import ANSWERS
 from tests.worked import EXERCISES, FUNCTIONS, LESSONS, function_in, hidden_seed, master, name
 

@@ -14,7 +14,7 @@ from course.commands.build import drifted
 from course.commands.classroom import make_classroom, nbgrader_for
 from course.notebooks.files import WELCOME
 from course.notebooks.masters import read_source
-from helpers.exercises.authoring import PLACEHOLDER, lesson_numbers
+from helpers.exercises.tasks import PLACEHOLDER, lesson_numbers
 from helpers.setting import LESSONS, SOLUTIONS
 
 SOURCES = sorted((SOLUTIONS / "src").glob("*.py"))

@@ -8,7 +8,7 @@ import pytest
 
 from course.cli import main
 from course.notebooks.files import graded
-from helpers.exercises.authoring import QuickCheck, tasks_of
+from helpers.exercises.tasks import QuickCheck, tasks_of
 from helpers.setting import LESSONS, SOLUTIONS
 from tests.browser import chromium
 

@@ -6,7 +6,7 @@ import importlib
 from pathlib import Path
 
 from course.notebooks.masters import read_source
-from helpers.exercises.authoring import Exercise, lesson_numbers, tasks_of
+from helpers.exercises.tasks import Exercise, lesson_numbers, tasks_of
 from helpers.setting import SOLUTIONS
 
 LESSONS = lesson_numbers()

@@ -17,7 +17,9 @@ import numpy as np
 import pandas as pd
 
 import helpers
-from helpers.exercises import calling, checking, guidance
+import helpers.exercises.authoring as authoring
+import helpers.exercises.calling as calling
+from helpers.exercises import checking, guidance
 from helpers.exercises.feedback import Feedback, Wrong
 
 HERE = Path(__file__).parent
@@ -34,7 +36,7 @@ def prepare() -> None:
         pd.options.mode.copy_on_write = True  # as it always is from then on
         for kind in pd.Series, pd.DataFrame:
             kind.__array__ = _really_copying(inspect.unwrap(kind.__array__))
-        checking.guarded = _refusing_old_ways
+        authoring.guarded = _refusing_old_ways
     vars(helpers).update(check=_without_stopping(checking.check), compare=_without_stopping(guidance.compare))
 
     if not LIBRARIES.is_dir() and not _install():

@@ -16,7 +16,7 @@ from nbgrader.preprocessors import (
 
 import helpers
 from course.notebooks.files import FORMAT, digest_of, exercises, fingerprint
-from helpers.exercises.authoring import PLACEHOLDER
+from helpers.exercises.tasks import PLACEHOLDER
 
 KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
 FOLDED = "# Run this cell to draw the figure. You do not need to read its code."

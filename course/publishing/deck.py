@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from nbformat import NotebookNode
 
 from course.marking.rubric import CRITERION
-from helpers.exercises.authoring import QuickCheck, find
+from helpers.exercises.tasks import QuickCheck, find
 
 LEFT_OUT = ("Break", "At work", "Going further")
 TERM = re.compile(r"\]\(glossary\.md#([^)]+)\)")

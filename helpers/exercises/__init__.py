@@ -2,5 +2,5 @@
 
 from helpers.setting import CHECKS
 
-# Python looks there too, so `checks/lesson_02.py` is imported as `helpers.exercises.lesson_02`.
-__path__.append(str(CHECKS))
+# Python looks there first, so `checks/lesson_02.py` is imported as `helpers.exercises.lesson_02`.
+__path__.insert(0, str(CHECKS))

@@ -5,9 +5,9 @@ import re
 from collections import Counter
 from itertools import takewhile
 
-from helpers.exercises.authoring import PLACEHOLDER, QuickCheck, Task, Written, find
 from helpers.exercises.checking import judge
 from helpers.exercises.feedback import NotStarted, say
+from helpers.exercises.tasks import PLACEHOLDER, QuickCheck, Task, Written, find
 from helpers.exercises.tracking import record
 from helpers.setting import SOLUTIONS
 

@@ -4,8 +4,8 @@ import contextlib
 from collections.abc import Sequence
 from pathlib import Path
 
-from helpers.exercises.authoring import Exercise, Task, lesson_numbers, tasks_of
 from helpers.exercises.feedback import say
+from helpers.exercises.tasks import Exercise, Task, lesson_numbers, tasks_of
 from helpers.setting import LESSONS, unattended
 
 # One line an event, "2.1 done", only ever appended: two open lessons can't overwrite each other's progress.

@@ -7,9 +7,9 @@ from unittest import mock
 
 import numpy as np
 
-from helpers.exercises.authoring import find
 from helpers.exercises.checking import judge
 from helpers.exercises.memo import Alarm
+from helpers.exercises.tasks import find
 
 WATCHED = {
     "expect_reading": lambda given, **blanks: [blank.right for blank in blanks.values()],

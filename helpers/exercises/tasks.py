@@ -1,4 +1,4 @@
-"""What a lesson's module declares: graded exercises, quick checks and written answers."""
+"""The tasks that lessons set, found by their ids. Each lesson's module in `checks/` declares its own."""
 
 import importlib
 from collections.abc import Callable, Sequence
@@ -7,14 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from helpers.exercises.feedback import NotStarted, Wrong
 from helpers.setting import CHECKS
-
-__all__ = ["Answer", "NotStarted", "Wrong", "exercise", "quick_check", "written"]
 
 PLACEHOLDER = "...  # your answer goes here"
 
-Answer = Callable[..., Any]
 Judge = Callable[[Any, np.random.Generator], str]  # returns praise, or raises Wrong or NotStarted
 
 
@@ -44,6 +40,7 @@ class Exercise(Task):
 
 @dataclass(frozen=True)
 class QuickCheck(Task):
+    judge: Judge
     right: int
     options: Sequence[str]
 
@@ -53,30 +50,7 @@ class Written(Task):
     """Its hints are the points that a good answer makes."""
 
 
-_TASKS: dict[str, Task] = {}
-
-
-def exercise(
-    id: str, title: str, *, hints: Sequence[str], function: bool = True, sealed: bool = False
-) -> Callable[[Judge], Judge]:
-    """Declare the decorated function as the judge of a graded exercise."""
-
-    def declare(judge: Judge) -> Judge:
-        _TASKS[id] = Exercise(id, title, hints, judge, function, sealed)
-        return judge
-
-    return declare
-
-
-def quick_check(id: str, title: str, *, right: int, options: Sequence[str]) -> None:
-    """Declare a multiple-choice question. `options` explains each option; `right` counts from 1."""
-    hint = "Quick checks carry no marks. Pick the option you find likeliest, and read why it is or isn't so."
-    _TASKS[id] = QuickCheck(id, title, [hint], right, options)
-
-
-def written(id: str, title: str, *, points: Sequence[str]) -> None:
-    """Declare a short written answer, with the points that a good one makes."""
-    _TASKS[id] = Written(id, title, points)
+TASKS: dict[str, Task] = {}
 
 
 def lesson_numbers() -> list[int]:
@@ -89,18 +63,18 @@ def tasks_of(lesson: int) -> list[Task]:
     if lesson not in (numbers := lesson_numbers()):
         raise ValueError(f"There is no lesson {lesson!r}. Give a number from {numbers[0]} to {numbers[-1]}.")
     importlib.import_module(f"helpers.exercises.lesson_{lesson:02}")
-    return [task for task in _TASKS.values() if task.lesson == lesson]
+    return [task for task in TASKS.values() if task.lesson == lesson]
 
 
 def find(id: str | float) -> Task:
     """The task with this id. `2.1` typed without its quotes is understood, unless it may have been `2.10`."""
     typed = str(id).strip().lower()
-    if typed not in _TASKS:
+    if typed not in TASKS:
         lesson = typed.partition(".")[0]
         if not lesson.isdigit():
             raise ValueError(f'{typed!r} is not the id of an exercise. Ids look like "2.1".')
         if typed not in (known := [task.id for task in tasks_of(int(lesson))]):
             raise ValueError(f"There is no exercise {typed!r}. Lesson {lesson} has {', '.join(known)}.")
-    if isinstance(id, float) and f"{typed}0" in _TASKS:
+    if isinstance(id, float) and f"{typed}0" in TASKS:
         raise ValueError(f'Put the id in quotes: "{typed}" or "{typed}0". As numbers they are the same.')
-    return _TASKS[typed]
+    return TASKS[typed]

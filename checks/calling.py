@@ -6,6 +6,7 @@ import dis
 import inspect
 import json
 import traceback
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from types import CodeType
@@ -14,9 +15,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from helpers.exercises.authoring import Answer, Task
 from helpers.exercises.feedback import Feedback, Wrong
+from helpers.exercises.tasks import Task
 from helpers.setting import SKELETONS
+
+Answer = Callable[..., Any]
 
 _TABLES = (pd.DataFrame, pd.Series)
 _DATA = (*_TABLES, np.ndarray, list, dict, set)

@@ -6,11 +6,12 @@ import numpy as np
 import pandas as pd
 from sklearn.linear_model import LinearRegression
 
+from helpers.algorithms import make_boosting, make_forest
 from helpers.data import BAKERY_FEATURES, bakery_weeks, was_open
 from helpers.explaining.api import explain
 from helpers.history import HISTORY
 from helpers.metrics import wape
-from helpers.models import holdout, make_boosting, make_forest
+from helpers.models import holdout
 
 CALENDAR = [name for name in BAKERY_FEATURES if name not in HISTORY]
 

@@ -3,11 +3,11 @@
 import numpy as np
 import pandas as pd
 
+from helpers.data import FIRST_DATE
 from helpers.metrics import wape
 from helpers.money import forecast_cost
 from helpers.segments import by_segment, poisson_wape
 from helpers.simulator.chain import MARKET_DAY
-from helpers.timeline import FIRST_DATE
 
 from .authoring import Answer, Wrong, exercise, quick_check, written
 from .comparing import Mistake, by_row, expect

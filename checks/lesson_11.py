@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from helpers.algorithms import make_boosting
 from helpers.arguments import as_numbers
 from helpers.data import BAKERY_FEATURES, bakery_weeks, was_open
 from helpers.exercises.feedback import ForAPerson
 from helpers.exercises.memo import Memo, as_number, fact, review
 from helpers.metrics import wape
-from helpers.models import make_boosting
 from helpers.segments import by_segment
 from helpers.trial import add_rule
 

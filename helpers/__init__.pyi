@@ -1,3 +1,5 @@
+from .algorithms import make_boosting as make_boosting
+from .algorithms import make_forest as make_forest
 from .data import BAKERY_FEATURES as BAKERY_FEATURES
 from .data import FEATURES as FEATURES
 from .data import bakery_weeks as bakery_weeks
@@ -18,8 +20,6 @@ from .history import add_history as add_history
 from .metrics import wape as wape
 from .models import Model as Model
 from .models import holdout as holdout
-from .models import make_boosting as make_boosting
-from .models import make_forest as make_forest
 from .models import train_model as train_model
 from .money import forecast_cost as forecast_cost
 from .plots.curves import plot_ale as plot_ale

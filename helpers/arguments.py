@@ -31,8 +31,9 @@ def require_columns(frame: pd.DataFrame, names: Iterable[Hashable], what: str = 
             raise ValueError(f"There is more than one column {name!r} in {what}. Rename or drop the others.")
 
 
-def require_rows(frame: pd.DataFrame, what: str = "the data") -> None:
-    """Refuse a table with no rows."""
+def require_table(frame: pd.DataFrame, names: Iterable[Hashable], what: str = "the data") -> None:
+    """Refuse `frame` unless it has those columns, and some rows."""
+    require_columns(frame, names, what)
     if len(frame) == 0:
         raise ValueError(f"There are no rows in {what}. Check the filter that selected them.")
 
@@ -41,8 +42,7 @@ def select(rows: Any, names: list, what: str) -> pd.DataFrame:
     """The named columns of a pandas or polars table, which must have them, and some rows."""
     if isinstance(rows := as_pandas(rows), pd.Series):
         raise TypeError(f"{what} must be a DataFrame. For one row, use double brackets: data.loc[[label]].")
-    require_columns(rows, names, what)
-    require_rows(rows, what)
+    require_table(rows, names, what)
     return rows[names]
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from helpers.arguments import require_columns, require_rows
+from helpers.arguments import require_columns, require_table
 from helpers.requests import DESKS, UNSORTED
 
 
@@ -25,9 +25,7 @@ def score_calls(
     for name, choices in tools.items():
         phoned = _one_for_each(choices, orders.index, name)
         if not phoned.isin([True, False]).all():
-            raise ValueError(
-                f"{name!r} must give True or False for each order. Compare a score with a limit."
-            )
+            raise ValueError(f"{name!r} must give True or False for each order, as score > limit does.")
         phoned = phoned.astype(bool)
         scores[name] = {
             "calls": phoned.sum(),
@@ -45,8 +43,7 @@ def score_sorting(notes: pd.DataFrame, tools: Mapping[str, ArrayLike]) -> pd.Dat
     `tools` maps a name to one answer for each note. Anything but the exact name of a desk in `notes` or
     in `DESKS` is unsorted, since the note can't be sent there.
     """
-    require_columns(notes, ["desk"], "the notes")
-    require_rows(notes, "the notes")
+    require_table(notes, ["desk"], "the notes")
     scores = {}
     for name, given in tools.items():
         answers = _one_for_each(given, notes.index, name).astype(object)

@@ -5,33 +5,21 @@ import pandas as pd
 
 from helpers.history import HISTORY, add_history
 from helpers.setting import DATASETS
-from helpers.timeline import FIRST_DATE, SETTLING_DAYS, TEST, TRAIN, VALID
 
-FEATURES = [
-    "avg_last_28",
-    "lag_7",
-    "lag_14",
-    "days_to_festival",
-    "discount",
-    "day_of_week",
-    "rain_forecast",
-    "category",
-    "size_band",
-    "city",
-    "store_article_key",
-]
+# The dates of Tomás's data. Days are counted from the first.
+FIRST_DATE = np.datetime64("2025-01-06", "us")  # a Monday
+TRAIN = 35  # the first training day; the five weeks before it only supply history
+VALID, TEST, DAYS = (TRAIN + 7 * weeks for weeks in (16, 26, 36))
+SETTLING_DAYS = 35  # how long a product counts as new
+
+ABOUT_THE_DAY = ["days_to_festival", "discount", "day_of_week", "rain_forecast"]
+FEATURES = [*HISTORY, *ABOUT_THE_DAY, "category", "size_band", "city", "store_article_key"]
 LABELS = ["split", "week", "city_name", "size_name", "category_name", "is_new", "price", "cost"]
 TRUTH = ["true_mean", "is_bulk", "market_day", "rain", "true_elasticity"]
 
 # The bakery's rain and temperature are what happened, which nobody knew a week ahead, so they are left out.
-BAKERY_FEATURES = [
-    *HISTORY,
-    "day_of_week",
-    "is_holiday",
-    "is_holiday_next2days",
-    "is_schoolholiday",
-    "promotion_currentweek",
-]
+HOLIDAYS = ["is_holiday", "is_holiday_next2days", "is_schoolholiday"]
+BAKERY_FEATURES = [*HISTORY, "day_of_week", *HOLIDAYS, "promotion_currentweek"]
 BAKERY_TRAIN, BAKERY_VALID = pd.Timestamp("2018-03-07"), pd.Timestamp("2019-03-06")
 
 

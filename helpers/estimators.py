@@ -1,7 +1,9 @@
 """Ask a fitted estimator for its columns, its classes and its predictions, whichever library it is from."""
 
 import json
-from collections.abc import Hashable
+import warnings
+from collections.abc import Hashable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -32,9 +34,8 @@ def settings_of(booster: Any) -> dict[str, Any]:
     if hasattr(booster, "model_to_string"):  # LightGBM
         lines = booster.model_to_string(num_iteration=1).partition("\n\n")[0].splitlines()
         header = dict(line.partition("=")[::2] for line in lines)
-        is_category = [
-            info[0] not in "[n" for info in header["feature_infos"].split()
-        ]  # not a range, or "none"
+        # A number's info is a range, such as "[0:9]", and an unused column's is "none".
+        is_category = [info[0] not in "[n" for info in header["feature_infos"].split()]
         return {"objective": "custom", **header, "names": booster.feature_name(), "is_category": is_category}
     if hasattr(booster, "save_config"):  # XGBoost
         learner = json.loads(booster.save_config())["learner"]
@@ -91,3 +92,15 @@ def predict(estimator: Any, X: pd.DataFrame, label: Hashable | None = None) -> n
     if found.size != len(X):
         raise ValueError("The model has several outputs. Fit and explain one model for each target.")
     return as_numbers(found.ravel(), "The model's prediction")
+
+
+@contextmanager
+def each_warning_once() -> Iterator[None]:
+    """Hold warnings back, then give each once: an estimator would repeat it for every fold and shuffle."""
+    caught: list[warnings.WarningMessage] = []
+    try:
+        with warnings.catch_warnings(record=True) as caught:
+            yield
+    finally:
+        for one in {(one.category, str(one.message)): one for one in caught}.values():
+            warnings.warn_explicit(one.message, one.category, one.filename, one.lineno)

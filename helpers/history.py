@@ -31,9 +31,8 @@ def add_history(sales: pd.DataFrame, *, by: str | Sequence[str] = ("store", "pro
     lags = {f"lag_{days}": sold.reindex(sold.index - days).to_numpy() for days in (7, 14)}
 
     known = sold.dropna().sort_index()
-    start, stop = (
-        known.index.searchsorted(sold.index - days, "right") for days in (HORIZON + WINDOW, HORIZON)
-    )
+    start = known.index.searchsorted(sold.index - HORIZON - WINDOW, "right")
+    stop = known.index.searchsorted(sold.index - HORIZON, "right")
     # Each window is summed afresh. A running total would carry rounding error from one series to the next.
     total = np.add.reduceat(np.append(known, 0), np.column_stack([start, stop]).ravel())[::2]
     return sales.assign(**lags, avg_last_28=total / np.where(stop > start, stop - start, np.nan))

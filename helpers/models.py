@@ -10,12 +10,9 @@ from sklearn.base import BaseEstimator, clone, is_classifier
 from sklearn.model_selection import KFold
 from sklearn.utils.validation import check_is_fitted
 
-from helpers.algorithms import make_boosting, make_estimator, make_forest
+from helpers.algorithms import make_estimator
 from helpers.arguments import as_column, as_dates, as_numbers, as_pandas, holds_numbers, require_count, select
-from helpers.estimators import classes_of, fitted_columns, predict
-from helpers.warning import each_warning_once
-
-__all__ = ["Fold", "Model", "holdout", "make_boosting", "make_forest", "train_model"]
+from helpers.estimators import classes_of, each_warning_once, fitted_columns, predict
 
 Period = tuple[pd.Timestamp, pd.Timestamp]
 UNKNOWN = (pd.NaT, pd.NaT)
@@ -147,18 +144,15 @@ def train_model(
             seen[[name for name in features if holds_numbers(X[name]) and seen[name].isna().all()]] = 0.0
         return clone(unfitted).fit(seen, actual.iloc[rows] if classifies else y[rows])
 
-    splits = list(_shuffled(X, k) if time is None else _in_time(data, time, k, horizon))
+    if time is None:
+        splits = list(KFold(k, shuffle=True, random_state=0).split(X))
+    else:
+        splits = list(_in_time(data, time, k, horizon))
     estimator, folds = fit(slice(None), "every row"), []
     for number, (seen, unseen, *periods) in enumerate(splits, start=1):
         fitted = fit(seen, f"every training row of fold {number}")
         folds.append(Fold(fitted, X.iloc[unseen], y[unseen], *periods))
     return Model(estimator, X, tuple(folds), label)
-
-
-def _shuffled(X: pd.DataFrame, k: int) -> Iterator[tuple]:
-    if k > len(X):
-        raise ValueError(f"{len(X)} rows are too few for {k} folds. Lower k, or use more rows.")
-    return KFold(k, shuffle=True, random_state=0).split(X)
 
 
 def _in_time(data: pd.DataFrame, time: str, k: int, horizon: int) -> Iterator[tuple]:

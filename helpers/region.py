@@ -64,12 +64,9 @@ def load_region(student_id: str | int, term: str = "") -> pd.DataFrame:
         "product_code": PRODUCT[:, None],
         **columns,
     }
-    rows = add_history(
-        pd.DataFrame({name: np.broadcast_to(grid, SHAPE).ravel() for name, grid in grids.items()})
-    )
-    rows = rows.loc[
-        recorded.ravel(), ["date", "store", "product", "units", "split", *REGION_FEATURES, *DIARY]
-    ]
+    every_day = pd.DataFrame({name: np.broadcast_to(grid, SHAPE).ravel() for name, grid in grids.items()})
+    rows = add_history(every_day)[recorded.ravel()]
+    rows = rows[["date", "store", "product", "units", "split", *REGION_FEATURES, *DIARY]]
     return rows.astype(dict.fromkeys(REGION_FEATURES, float)).reset_index(drop=True)
 
 
@@ -132,9 +129,7 @@ def _simulate(rng: np.random.RandomState) -> tuple[dict[str, np.ndarray], np.nda
     mean = level * response * np.exp(rng.uniform(0.04, 0.09) * rng.normal(size=SHAPE))
     # Rounding takes away the last digits of exp, in which processors differ.
     columns = {"units": rng.poisson(mean.round(3)).astype(float), "on_offer": on_offer}
-    columns |= {
-        SIGNALS[at]: reading.round(1) for at, reading in zip(rng.permutation(7), readings, strict=True)
-    }
+    columns |= dict(zip([SIGNALS[at] for at in rng.permutation(7)], readings.round(1), strict=True))
     return columns | dict(zip(DIARY, diary, strict=True)), recorded
 
 

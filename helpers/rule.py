@@ -63,7 +63,6 @@ def fair_rule(demand: pd.DataFrame, quantile: float = 0.5) -> pd.Series:
     history = add_history(demand.assign(units=demand["units"].where(ordinary)))[HISTORY]
     # Where no ordinary day is on record yet, the plain average stands in.
     rows = demand.assign(**history.fillna({"avg_last_28": demand["avg_last_28"]}))
-    forecasts = [
-        fit_rule(own.query("split == 'train'"), quantile)(own) for _, own in rows.groupby("category")
-    ]
+    categories = [own for _, own in rows.groupby("category")]
+    forecasts = [fit_rule(own.query("split == 'train'"), quantile)(own) for own in categories]
     return pd.concat(forecasts).reindex(demand.index)

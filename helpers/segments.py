@@ -120,18 +120,12 @@ def noise_floor(
     sold, predicted = numbers(data, actual), numbers(data, forecast)
 
     def score(rows: np.ndarray) -> dict:
-        units, error, floor = np.abs(sold[rows]).mean(), np.nan, np.nan
+        units, miss, floor = np.abs(sold[rows]).mean(), np.nan, np.nan
         if units > 0:
             shape = predicted[rows].clip(min=1e-9)  # a group forecast at zero throughout gets an even spread
             mean = units * shape / shape.mean()
-            error, floor = wape(sold[rows], predicted[rows]), np.average(poisson_wape(mean), weights=mean)
-        return {
-            "rows": len(rows),
-            "mean_units": units,
-            "wape": error,
-            "floor": floor,
-            "excess": error - floor,
-        }
+            miss, floor = wape(sold[rows], predicted[rows]), np.average(poisson_wape(mean), weights=mean)
+        return {"rows": len(rows), "mean_units": units, "wape": miss, "floor": floor, "excess": miss - floor}
 
     return by_group(data, by, score).sort_values("mean_units", kind="stable", ignore_index=True)
 

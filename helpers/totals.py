@@ -6,7 +6,7 @@ from typing import cast
 import numpy as np
 import pandas as pd
 
-from helpers.arguments import as_numbers, require_columns, require_rows
+from helpers.arguments import as_numbers, require_columns, require_table
 
 By = str | Iterable[str] | None
 
@@ -22,8 +22,7 @@ def column_names(by: By) -> list[str]:
 
 def numbers(data: pd.DataFrame, column: str) -> np.ndarray:
     """A column as floats. Gaps are refused, since skipping them would score each column on different rows."""
-    require_columns(data, [column])
-    require_rows(data)
+    require_table(data, [column])
     return as_numbers(data[column], f"The column {column!r}")
 
 

@@ -6,7 +6,7 @@ import pandas as pd
 from sklearn.pipeline import Pipeline
 
 from helpers.algorithms import make_estimator
-from helpers.arguments import require_columns, require_rows
+from helpers.arguments import require_table
 from helpers.files.tables import TableError, plain
 from helpers.history import HISTORY, HORIZON, add_history, units_by_day
 from helpers.models import Model, holdout
@@ -31,8 +31,7 @@ def run_trial(sales: pd.DataFrame, known_ahead: Iterable[str] = ()) -> tuple[Mod
     it, ready for `explain`, and the last weeks with `forecast`, `avg_last_28` and `rule` beside `units`.
     """
     extra = [plain(name) for name in ([known_ahead] if isinstance(known_ahead, str) else known_ahead)]
-    require_columns(sales, ["date", "store", "product", "units", *extra], "your sales")
-    require_rows(sales, "your sales")
+    require_table(sales, ["date", "store", "product", "units", *extra], "your sales")
     if taken := {"date", "units", "forecast", "rule"}.intersection(extra):
         raise TableError(f"Take {min(taken)!r} out of known_ahead: the trial has its own use for that name.")
 

@@ -12,10 +12,9 @@ from helpers import (
     load_products,
     load_stores,
     make_boosting,
-    timeline,
     wape,
 )
-from helpers.data import TRUTH, demand_table, was_open
+from helpers.data import FIRST_DATE, TRUTH, VALID, demand_table, was_open
 from helpers.history import HISTORY, HORIZON
 from helpers.setting import DATASETS
 from helpers.simulator import chain
@@ -67,20 +66,18 @@ def test_the_stores_and_products_are_the_simulators(demand):
     first = np.maximum(
         stores["opened"].to_numpy()[chain.STORE], products["launched"].to_numpy()[chain.PRODUCT]
     )
-    assert np.array_equal(
-        timeline.FIRST_DATE + chain.DAY.astype("timedelta64[D]") >= first[:, None], chain.ON_SALE
-    )
+    assert np.array_equal(FIRST_DATE + chain.DAY.astype("timedelta64[D]") >= first[:, None], chain.ON_SALE)
     assert products["cost"].between(0.4 * products["price"], 0.8 * products["price"]).all()
     assert demand.groupby("size_name")["true_mean"].mean().idxmax() == "large"
     assert set(demand.loc[demand["market_day"], "city_name"]) == {"Corvela"}
 
 
 def test_changing_sales_after_the_forecast_day_changes_no_feature(demand):
-    today = timeline.VALID + 10
+    today = VALID + 10
     changed = pd.read_parquet(DATASETS / "demand.parquet")
     changed.loc[changed["day"] > today, "units"] += 1000
     after = demand_table(changed)
-    ahead = (demand["date"] - timeline.FIRST_DATE).dt.days - today
+    ahead = (demand["date"] - FIRST_DATE).dt.days - today
     pd.testing.assert_frame_equal(
         after.loc[ahead <= HORIZON, FEATURES], demand.loc[ahead <= HORIZON, FEATURES], check_exact=True
     )

@@ -4,9 +4,10 @@ from functools import cache
 
 import pandas as pd
 
+from helpers.algorithms import make_boosting
 from helpers.data import FEATURES, TRUTH, load_demand
 from helpers.explaining.api import explain
-from helpers.models import holdout, make_boosting
+from helpers.models import holdout
 from helpers.rule import fair_rule, fit_rule
 
 KIOSK = "Alvora Station kiosk"

@@ -6,12 +6,12 @@ import numpy as np
 import pandas as pd
 
 from helpers.arguments import require_choice, require_columns, require_count
+from helpers.estimators import each_warning_once
 from helpers.explaining import curves, grids, importance
 from helpers.explaining.shapley import shap_table
 from helpers.metrics import Metric, log_loss, require_loss, wape
 from helpers.models import Model
 from helpers.trees.threads import safe_after_fork
-from helpers.warning import each_warning_once
 
 METHODS = ("importance", "pdp", "ice", "ale", "shap")
 DEFAULT_FEATURES = 5

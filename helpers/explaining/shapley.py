@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from helpers.arguments import require_columns, require_rows
+from helpers.arguments import require_table
 from helpers.estimators import steps_of
 from helpers.explaining.curves import for_each_row
 from helpers.explaining.grids import as_shown
@@ -125,8 +125,7 @@ def to_explanation(table: pd.DataFrame) -> Any:
     """
     import shap
 
-    require_columns(table, ["row", "feature", "value", "shap", "base"], "the SHAP table")
-    require_rows(table, "the SHAP table")
+    require_table(table, ["row", "feature", "value", "shap", "base"], "the SHAP table")
     feature, names = pd.factorize(table["feature"])
     # Rows may share an index label: the second line for a label and feature belongs to the second such row.
     label = pd.factorize(table["row"], use_na_sentinel=False)[0]

@@ -26,11 +26,8 @@ def daily_rows(
         cells, dates = cells[~is_total], dates[~is_total]
 
     def refuse_rows(bad: pd.Series, cause: str) -> None:
-        numbers = [*map(int, skipped), *bad.index[:10], *["..."] * (len(bad) > 10)]
-        refuse(
-            bad,
-            f"{cause}. If it is a totals row or a remark, pass skip_rows=[{', '.join(map(str, numbers))}]",
-        )
+        listed = ", ".join(map(str, [*skipped, *bad.index[:10]])) + (", ..." if len(bad) > 10 else "")
+        refuse(bad, f"{cause}. If it is a totals row or a remark, pass skip_rows=[{listed}]")
 
     refuse_rows(
         cells["date"][dates.isna()],
@@ -61,9 +58,8 @@ def _find_totals(cells: pd.DataFrame, dates: pd.Series, notes: list[str]) -> pd.
     # A row with no date is a total if it says so, in words that the real rows don't use.
     real, undated = dates.notna() & ~totals, cells[dates.isna()]
     for name, column in undated.items() if len(undated) else []:
-        says_so = column.astype(str).str.contains(rf"(?i)\b{TOTAL}\b") & ~column.isin(
-            cells[name][real].unique()
-        )
+        unusual = column[~column.isin(cells[name][real].unique())]
+        says_so = unusual.astype(str).str.contains(rf"(?i)\b{TOTAL}\b")
         totals[says_so.index[says_so]] = True
     return totals
 

@@ -156,14 +156,13 @@ def _decode(path: Path, encoding: str | None) -> tuple[str, str]:
 
 
 def _reader(text: str, separator: str, strict: bool = False) -> Any:
-    return csv.reader(
-        io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=strict
-    )
+    lines = io.StringIO(text + "\n\n", newline="")  # so that a quote left open always spans lines
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
 
 
 def _widths(text: str, separator: str, name: str, strict: bool = False) -> list[int]:
     """How many cells each row has, which pandas doesn't tell."""
-    reader = _reader(text + "\n\n", separator, strict)  # so that a quote left open always spans lines
+    reader = _reader(text, separator, strict)
     widths: list[int] = []
     try:
         widths.extend(map(len, reader))
@@ -181,19 +180,15 @@ def _split(text: str, separator: str, at: int, name: str, encoding: str) -> Tabl
         io.BytesIO(text.replace("\0", "\u200b").encode()),  # pandas cuts a cell at a NUL
         sep=separator,
         names=range(widths.max()),
-        dtype="category",
+        dtype="category",  # so that each different text is tidied once
         na_filter=False,
         skip_blank_lines=False,
         skipinitialspace=True,
     )
-    rows = rows.apply(
-        lambda column: column.cat.categories.map(_tidy).take(column.cat.codes)
-    )  # each text once
+    rows = rows.apply(lambda column: column.cat.categories.map(_tidy).take(column.cat.codes))
     table, width = _below(at, rows, name), widths[at]
     widths = widths.take(table.cells.index - 1).set_axis(table.cells.index)
-    usual = max(
-        [width, *widths.mode().head(1)]
-    )  # some programs end every row but the header with a separator
+    usual = max([width, *widths.mode().head(1)])  # every row but the header may end with a separator
     if (long := (widths > usual) | table.cells.iloc[:, width:].ne("").any(axis="columns")).any():
         raise TableError(
             f"{name}, row {long.idxmax()}: there are more cells than the header's {width}. "

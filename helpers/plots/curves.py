@@ -6,10 +6,9 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.ticker import MaxNLocator
 
-from helpers.arguments import require_columns
-from helpers.plots.parts import MARKERS, MOST_TICKS, evenly, is_numeric, name_ticks, require_table
-from helpers.plots.style import ACTUAL, MODEL, MUTED, chart
-from helpers.plots.wording import brief, capital, literal, quantity
+from helpers.arguments import require_columns, require_table
+from helpers.plots.labels import MOST_TICKS, brief, capital, evenly, is_numeric, literal, name_ticks, quantity
+from helpers.plots.style import ACTUAL, MARKERS, MODEL, MUTED, chart
 
 COLUMNS = ["feature", "value", "effect"]
 MOST_CURVES = 150  # more ICE curves than this only make a smudge

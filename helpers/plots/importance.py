@@ -6,10 +6,9 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from helpers.arguments import suggestion
-from helpers.plots.parts import require_table
+from helpers.arguments import require_table, suggestion
+from helpers.plots.labels import literal
 from helpers.plots.style import ACTUAL, HIGHLIGHT, MODEL, chart_of_names
-from helpers.plots.wording import literal
 
 
 def plot_importance(

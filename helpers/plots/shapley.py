@@ -10,10 +10,9 @@ from matplotlib.cm import ScalarMappable
 from matplotlib.ticker import LogLocator, MaxNLocator, NullLocator
 from scipy.special import expit
 
-from helpers.arguments import require_count, suggestion
-from helpers.plots.parts import MARKERS, evenly, is_numeric, name_ticks, require_table
-from helpers.plots.style import ACTUAL, HIGHLIGHT, MODEL, MUTED, chart, chart_of_names, right_column
-from helpers.plots.wording import FORECAST, brief, capital, literal, quantity
+from helpers.arguments import require_count, require_table, suggestion
+from helpers.plots.labels import FORECAST, brief, capital, evenly, is_numeric, literal, name_ticks, quantity
+from helpers.plots.style import ACTUAL, HIGHLIGHT, MARKERS, MODEL, MUTED, chart, chart_of_names, right_column
 
 COLUMNS = ["row", "feature", "value", "shap", "base", "scale"]
 OTHERS = "(others)"
@@ -41,9 +40,7 @@ def plot_waterfall(
     if len(lines) == 0:
         raise ValueError(f"The SHAP table has no row {row!r}. Its `row` column holds the index labels.")
     if lines["feature"].duplicated().any() or lines["row"].nunique() > 1:
-        advice = (
-            "Choose one with row=..." if row is None else f"Several have the label {row!r}: reset the index."
-        )
+        advice = "Choose one with row=..." if row is None else f"They share {row!r}: reset the index."
         raise ValueError(f"A waterfall is for one row, and this table has more. {advice}")
     named = lines[lines["feature"] != OTHERS].sort_values("shap", key=abs, ascending=False).head(top)
     names = [f"{literal(n)} = {brief(v)}" for n, v in zip(named["feature"], named["value"], strict=True)]
@@ -142,9 +139,7 @@ def plot_shap_dependence(
         axes.scatter(across, height, s=12, color=SHADES(other["shade"]), lw=0)
         _key_to_shades(axes, literal(colour), aspect=20)
     else:
-        raise ValueError(
-            f"{colour!r} has too many labels to tell apart by colour. The most is {len(MARKERS)}."
-        )
+        raise ValueError(f"{colour!r} has too many labels to tell apart: the most is {len(MARKERS)}.")
     _effect_axis(axes, "y", dots)
     return axes
 

@@ -21,6 +21,7 @@ HIGHLIGHT = "#D55E00"  # the one thing to look at
 REMEDY = "#009E73"  # a rule, a fix or a refitted model
 OTHER = "#CC79A7"  # one more series: training rows, an LLM
 MUTED = "#A0A0A0"  # context
+MARKERS = "os^Dvx"  # so that series differ by more than colour
 
 STYLE = {
     "axes.axisbelow": True,

@@ -5,7 +5,7 @@ A series is one product in one store. Arrays have a row for each series and a co
 
 import numpy as np
 
-from helpers.timeline import DAYS, TRAIN, VALID
+from helpers.data import DAYS, TRAIN, VALID
 
 STORES, PRODUCTS, CITIES, CATEGORIES = 20, 50, 4, 4
 SERIES = STORES * PRODUCTS

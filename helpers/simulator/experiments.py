@@ -6,9 +6,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from helpers import timeline
 from helpers.arguments import as_dates, as_numbers, require_columns
-from helpers.data import demand_table, load_products, load_stores
+from helpers.data import FIRST_DATE, demand_table, load_products, load_stores
 from helpers.simulator import chain
 from helpers.simulator.world import SEED, World, records, simulate
 
@@ -56,7 +55,7 @@ def _locate(rows: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
     require_columns(rows, ["date", "store", "product"], "the rows to rerun")
     store = pd.Index(load_stores()["store"]).get_indexer(rows["store"])
     product = pd.Index(load_products()["product"]).get_indexer(rows["product"])
-    day = (as_dates(rows["date"]) - timeline.FIRST_DATE).dt.days.to_numpy()
+    day = (as_dates(rows["date"]) - FIRST_DATE).dt.days.to_numpy()
     if ((store < 0) | (product < 0) | (day < 0) | (day >= chain.DAYS)).any():
         raise ValueError("Only the simulated chain can be rerun. Pass rows taken from load_demand().")
     return store * chain.PRODUCTS + product, day

@@ -9,7 +9,7 @@ from statistics import NormalDist
 import numpy as np
 from numpy.random import RandomState
 
-from helpers import timeline
+from helpers.data import SETTLING_DAYS, TEST, TRAIN, VALID
 from helpers.simulator import chain
 from helpers.simulator.chain import CATEGORY, CITY, DAYS, KIOSK, PRODUCTS, SERIES, STORE, STORES, WEEKDAY
 
@@ -137,7 +137,7 @@ def launches(rng: RandomState) -> np.ndarray:
     """A new product starts with a burst of curiosity, and swings from week to week until it settles."""
     swings = _noise(rng, 0.5, (SERIES, WEEKS)).repeat(7, axis=1)
     curiosity = 1 + 0.8 * np.exp(-np.abs(chain.PRODUCT_AGE) / 7)
-    return np.where(chain.PRODUCT_AGE < timeline.SETTLING_DAYS, swings * curiosity, 1)
+    return np.where(chain.PRODUCT_AGE < SETTLING_DAYS, swings * curiosity, 1)
 
 
 def stock_outs(rng: RandomState) -> np.ndarray:
@@ -151,8 +151,7 @@ def bulk_orders(rng: RandomState) -> np.ndarray:
     Every store but the kiosk gets two such orders in the training weeks, and one in each later period.
     """
     extra = np.zeros((SERIES, DAYS))
-    rounds = [timeline.TRAIN, (timeline.TRAIN + timeline.VALID) // 2, timeline.VALID, timeline.TEST, DAYS]
-    for start, stop in pairwise(rounds):
+    for start, stop in pairwise([TRAIN, (TRAIN + VALID) // 2, VALID, TEST, DAYS]):
         first_days = np.linspace(start, stop - 7, STORES - 1).astype(int)
         for store, day in zip(rng.permutation(STORES - 1) + 1, first_days, strict=True):
             series = store * PRODUCTS + rng.randint(chain.ESTABLISHED)

@@ -47,9 +47,8 @@ class Alarm:
         `rows` has `date`, `units`, both forecasts and the column `per`. Without a `week` column, weeks count from 1.
         """
         measure, per, line, weeks = astuple(as_alarm(self))
-        rows = rows.assign(
-            chain="the chain", week=rows["week"] if "week" in rows else week_numbers(rows["date"]) + 1
-        )
+        week = rows["week"] if "week" in rows else week_numbers(rows["date"]) + 1
+        rows = rows.assign(chain="the chain", week=week)
         scores = by_segment(rows, [per, "week"], forecast=forecast, baseline=baseline, time=None)
         weekly = scores.pivot(index="week", columns=per, values=measure)
         bad = {"benefit": weekly < line, "wape": weekly > line, "bias": weekly.abs() > line}[measure]

@@ -32,19 +32,14 @@ def memo_html(
     """The page's HTML, or with `whole=False` only its body. Whatever the memo says stays text."""
     if not isinstance(memo, BaseMemo):
         raise TypeError(f"Expected a Memo, not a {type(memo).__name__}. Run the memo's cell first.")
-    picture = "" if figure is None else _picture(figure)
+    drawn, picture = figure.figure if isinstance(figure, Axes) else figure, ""
+    if isinstance(drawn, Figure):
+        from helpers.plots.style import as_png  # it loads pyplot, which marking a memo doesn't need
+
+        picture = as_png(drawn, dpi=150)
+    elif figure is not None:
+        raise TypeError(f"`figure` is what `chart` or a plot returns, not a {type(figure).__name__}.")
     return _PAGES.get_template("page.html").render(memo=memo, picture=picture, alt=alt, whole=whole)
-
-
-def _picture(figure: Axes | Figure) -> str:
-    drawn = figure.figure if isinstance(figure, Axes) else figure
-    if not isinstance(drawn, Figure):
-        raise TypeError(
-            f"`figure` is what `chart` or a `plot_` function returns, not a {type(figure).__name__}."
-        )
-    from helpers.plots.style import as_png  # it loads pyplot, which marking a memo doesn't need
-
-    return as_png(drawn, dpi=150)
 
 
 def lines_too_many(memo: BaseMemo, *, figure: bool = False) -> int:
@@ -93,9 +88,7 @@ def export_memo(
         print(f"This may not fit one sheet. Cut about {extra} line{'s' * (extra > 1)}{or_else}.")
     if not unattended():
         path.write_text(memo_html(memo, figure=figure, alt=alt), encoding="utf-8")
-        print(
-            f"Saved as {path.name}. In JupyterLab or Colab, right-click it in the file list and download it."
-        )
+        print(f"Saved as {path.name}. Right-click it in JupyterLab's or Colab's file list to download it.")
         print("Open that copy in your browser, and press Ctrl+P (Cmd+P on a Mac) to print it or make a PDF.")
 
 

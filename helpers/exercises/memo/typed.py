@@ -26,9 +26,9 @@ def is_unfilled(typed: object) -> bool:
     """True of what a form has before anything is typed into it."""
     if isinstance(typed, list | tuple):
         return all(map(is_unfilled, typed))
-    return (
-        typed is None or typed is ... or typed is LEFT_OUT or (isinstance(typed, str) and not as_text(typed))
-    )
+    if isinstance(typed, str):
+        return not as_text(typed)
+    return typed is None or typed is ... or typed is LEFT_OUT
 
 
 def as_text(typed: object) -> str:

@@ -1,19 +1,42 @@
-"""The parts that several plots share."""
+"""Names and values as they are written in a figure, and set out along its axes."""
+
+import textwrap
+from numbers import Real
 
 import numpy as np
 import pandas as pd
 from matplotlib.axis import Axis, XAxis
 
-from helpers.arguments import require_columns, require_rows
-from helpers.plots.wording import brief
-
-MARKERS = "os^Dvx"  # so that series differ by more than colour
+FORECAST = "forecast (units)"
 MOST_TICKS = 40
 
 
-def require_table(table: pd.DataFrame, columns: list[str], what: str) -> None:
-    require_columns(table, columns, what)
-    require_rows(table, what)
+def literal(name: object) -> str:
+    """A name as a label. Matplotlib would read whatever lies between two dollar signs as a formula."""
+    return textwrap.fill(str(name), 40).replace("$", r"\$")
+
+
+def brief(value: object) -> str:
+    """A feature's value in a few characters."""
+    if pd.isna(value):
+        return "missing"
+    if not isinstance(value, Real):
+        return literal(value)
+    number = float(value)
+    if abs(number) >= 100:
+        return f"{number:,.0f}"
+    return np.format_float_positional(number, precision=3, fractional=False, trim="-")
+
+
+def quantity(table: pd.DataFrame) -> str:
+    """What a table from `explain` describes: the forecast, or a class's probability, log-odds or score."""
+    label, scale = table.attrs.get("label"), table["scale"].iloc[0] if "scale" in table else "identity"
+    name = {"logit": "log-odds", "score": "score"}.get(scale, FORECAST if label is None else "probability")
+    return name if label is None else f"{name} of class {literal(label)}"
+
+
+def capital(words: str) -> str:
+    return words[0].upper() + words[1:]
 
 
 def is_numeric(values: pd.Series) -> bool:

@@ -229,7 +229,7 @@ assert results["closed"].equals(was_closed(valid))
 # %% [markdown]
 # ## Two forecasts
 #
-# The bakery orders a week ahead. A column that becomes known later than that is a [leak](glossary.md#leak).
+# The bakery orders a week ahead. A column that becomes known later than that is a [leak](glossary.md#leakage).
 
 # %% role="figure"
 axes = chart(

@@ -139,7 +139,8 @@ wapes = (
     # all three tools are judged on the same weeks, which none of them has seen.
     ### END SOLUTION
 )
-print(wapes)
+if wapes is not ...:
+    print(wapes)
 
 # %% test="12.2" points=2
 check("12.2", wapes)

@@ -57,18 +57,16 @@ def plot_waterfall(
         end += f" (probability {lines['probability'].iloc[0]:.1%})"
     x = capital(quantity(table)) if x is None else x
     axes = chart_of_names(title, ["Base value", *names, capital(end)], x, 2 + 0.32 * len(steps))
-    places, last = np.arange(1, len(steps) + 1), len(steps) + 1
+    last = len(steps) + 1
     colours = [HIGHLIGHT if step > 0 else MODEL for step in steps]
-    axes.barh(places, np.diff(totals), left=totals[:-1], height=0.6, color=colours)
+    bars = axes.barh(range(1, last), np.diff(totals), left=totals[:-1], height=0.6, color=colours)
     axes.vlines(totals, np.arange(last), np.arange(last) + 1, color=MUTED, linewidth=0.8, zorder=0)
     axes.plot(totals[[0, -1]], [0, last], "D", color=ACTUAL)
     decimals = int(np.clip(2 - np.floor(np.log10(np.ptp(totals) or 1)), 1, 6))
-    for place, step in zip(places, steps, strict=True):
-        words = f"× {np.exp(step):.2f}" if scale == "log" else f"{step:+z,.{decimals}f}".replace("-", "−")
-        tip = (totals[place - 1 : place + 1].max(), place)
-        axes.annotate(words, tip, (5, 0), textcoords="offset points", va="center", fontsize=9)
+    words = [f"× {np.exp(step):.2f}" if scale == "log" else f"{step:+z,.{decimals}f}" for step in steps]
+    axes.bar_label(bars, [word.replace("-", "−") for word in words], padding=5, fontsize=9)
     axes.use_sticky_edges = False
-    axes.margins(x=0.18)  # room for the last label, short of the running total
+    axes.margins(x=0.25)  # room for the labels, between the names and the running total
 
     sums = [f"{expit(total):.1%}" if scale == "logit" else f"{total:z,.{decimals}f}" for total in totals]
     running = right_column(axes, [*sums, sums[-1]])

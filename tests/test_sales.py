@@ -306,7 +306,7 @@ def test_text_among_the_units(read, text):
         "Total,,,1265.5,,",
         ",,Grand total,1265.5",
         "Summe,,,1265.5,,",
-        "2024-01-13,TOTAL,0042,1250,,",
+        "2024-01-12,TOTAL,0042,3.5,,",
         "2024-01-13,007 Total,,1250,,",
         "2024-01-13,007,All products,1250,,",
     ],
@@ -315,6 +315,14 @@ def test_totals_rows(read, row):
     with refused("row 6", "totals row", "totals='drop'"):
         read(CLEAN + row)
     pd.testing.assert_frame_equal(read(CLEAN + row, totals="drop"), TABLE)
+
+
+def test_a_total_that_is_more_than_the_sum_is_never_dropped_in_silence(read):
+    content = CLEAN + "2024-01-13,TOTAL,0042,1250,,"
+    with refused("row 6", "totals row", "totals='drop'"):
+        read(content)
+    with noted("'TOTAL' was dropped", "totals='keep'"):
+        pd.testing.assert_frame_equal(read(content, totals="drop"), TABLE)
 
 
 def test_names_that_only_sound_like_totals(read):
@@ -415,6 +423,23 @@ def test_a_mistyped_file_name(tmp_path):
 )
 def test_one_number(text, decimal, number):
     assert read_number(text, decimal) == number
+
+
+def test_a_remark_with_too_many_cells_can_be_skipped(read):
+    content = CLEAN + "Shut on days 1, 2, 3, 4, 5, 6, 7 and 8"
+    with refused("row 6", "more cells"):
+        read(content)
+    pd.testing.assert_frame_equal(read(content, skip_rows=6), TABLE)
+
+
+def test_a_renamed_column_takes_no_other_columns_name(read):
+    sales = read("date,store,product,units,x_7,x,x\n2024-01-13,A,Soap,1,2,3,4")
+    assert sales.iloc[0, 4:].to_dict() == {"x_7": 2, "x": 3, "x_7_7": 4}
+
+
+def test_a_date_format_that_can_fit_nothing(read):
+    with refused("row 2", "not a date", "date_format"):
+        read(CLEAN, date_format="%d %d")
 
 
 def test_rows_that_say_too_little(read):

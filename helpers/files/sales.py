@@ -77,8 +77,7 @@ def read_sales(
         require_count(row, "Each of skip_rows")
 
     names = {"date": date, "store": store, "product": product, "units": units}
-    table, cells, notes = read_columns(path, names, encoding, sheet)
-    cells = cells.drop(index=skipped, errors="ignore")
+    table, cells, notes = read_columns(path, names, encoding, sheet, skipped)
     try:
         sales = daily_rows(cells, read_dates(cells["date"], dayfirst, date_format), totals, skipped, notes)
         sales = read_numbers(sales, decimal, table.separator, unreadable_units, notes)

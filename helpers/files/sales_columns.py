@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
@@ -16,13 +17,13 @@ CODE = re.compile(r"0[0-9]+|[0-9]{16,}")  # as a number, this would lose its zer
 
 
 def read_columns(
-    path: str | Path, names: dict[str, str | None], encoding: str | None, sheet: str | None
+    path: str | Path, names: dict[str, str | None], encoding: str | None, sheet: str | None, skip: list[int]
 ) -> tuple[Table, pd.DataFrame, list[str]]:
     """The file; its cells, with the `names` changed for their roles and the rest in lower case; and notes."""
     wanted = {role: plain(str(name)) for role, name in names.items() if name is not None}
     # A file may have no store or no product, but a column that was asked for by name must be there.
     needed = {role: name for role, name in wanted.items() if name != role or role in ("date", "units")}
-    table = read_table(path, header_with(needed.values()), lambda row: _advice(row, needed), encoding, sheet)
+    table = read_table(path, header_with(needed.values()), partial(_advice, needed), encoding, sheet, skip)
 
     header, notes = [plain(name) for name in table.header], []
     roles = {name: role for role, name in wanted.items() if name in header}
@@ -41,8 +42,9 @@ def read_columns(
         if name in roles:
             columns[roles[name]] = table.cells[position]
         elif name or table.cells[position].ne("").any():
-            is_free = name and name not in columns
-            columns[name if is_free else f"{name or 'column'}_{position + 1}"] = table.cells[position]
+            while not name or name in columns:
+                name = f"{name or 'column'}_{position + 1}"
+            columns[name] = table.cells[position]
     if table.encoding == "cp1252" and not encoding:
         notes.append(
             "It was read as Western European Windows text (encoding='cp1252'). If names look garbled, "
@@ -51,7 +53,7 @@ def read_columns(
     return table, pd.DataFrame(columns).astype({"date": str, "store": str, "product": str}), notes
 
 
-def _advice(header: list[str], needed: dict[str, str]) -> str:
+def _advice(needed: dict[str, str], header: list[str]) -> str:
     """What to do about a file whose header lacks some `needed` columns."""
     names = set(map(plain, header))
     absent = {role: name for role, name in needed.items() if name not in names}

@@ -51,8 +51,11 @@ def _find_totals(cells: pd.DataFrame, dates: pd.Series, notes: list[str]) -> pd.
             own, parts = cells[role] == name, cells[role].isin([part] if part else names - set(wholes))
             sold = own & dates.notna() & (cells[other] != "")
             by = [dates] if part else [dates, cells[other]]
-            if not sold.any() or _adds_up(cells["units"], sold, parts, by, exactly=bool(part)):
+            if not sold.any() or _adds_up(cells["units"], sold, parts, by, exactly=True):
                 totals |= own
+            elif not part and _adds_up(cells["units"], sold, parts, by, exactly=False):
+                totals |= own
+                notes.append(f"{name!r} was dropped, but is not the others' sum. To keep it: totals='keep'.")
             else:
                 notes.append(f"{name!r} is not the sum of other rows, so it is kept as a name.")
     # A row with no date is a total if it says so, in words that the real rows don't use.

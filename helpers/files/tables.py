@@ -84,6 +84,7 @@ def read_table(
     advice: Callable[[list[str]], str],
     encoding: str | None = None,
     sheet: str | None = None,
+    skip: Sequence[int] = (),
 ) -> Table:
     """Read the table in `path`. Given the top rows, `find_header` returns the header's position, or None.
 
@@ -115,11 +116,11 @@ def read_table(
         (sheet, at), *others = found.items()
         if others:
             raise TableError(f"{path.name} has a table on each of {list(found)}. Pick one: sheet={sheet!r}.")
-        return _below(at, pd.DataFrame(sheets[sheet], dtype=object).map(_tidy), path.name)
+        return _below(at, skip, pd.DataFrame(sheets[sheet], dtype=object).map(_tidy), path.name)
     text, encoding = _decode(path, encoding)
     start = text[: csv.field_size_limit()]
     (separator, at), *_ = headers({mark: _reader(start, mark) for mark in ",;\t|"}).items()
-    return _split(text, separator, at, path.name, encoding)
+    return _split(text, separator, at, skip, path.name, encoding)
 
 
 def _sheets(path: Path, only: str | None) -> dict[str, list]:
@@ -173,7 +174,7 @@ def _widths(text: str, separator: str, name: str, strict: bool = False) -> list[
     return _widths(text, separator, name, strict=True) if spans_lines and not strict else widths
 
 
-def _split(text: str, separator: str, at: int, name: str, encoding: str) -> Table:
+def _split(text: str, separator: str, at: int, skip: Sequence[int], name: str, encoding: str) -> Table:
     """The table whose header is at position `at`, unless a stray separator has moved some cells."""
     widths = pd.Series(_widths(text, separator, name), dtype=int)
     rows = pd.read_csv(
@@ -186,7 +187,7 @@ def _split(text: str, separator: str, at: int, name: str, encoding: str) -> Tabl
         skipinitialspace=True,
     )
     rows = rows.apply(lambda column: column.cat.categories.map(_tidy).take(column.cat.codes))
-    table, width = _below(at, rows, name), widths[at]
+    table, width = _below(at, skip, rows, name), widths[at]
     widths = widths.take(table.cells.index - 1).set_axis(table.cells.index)
     usual = max([width, *widths.mode().head(1)])  # every row but the header may end with a separator
     if (long := (widths > usual) | table.cells.iloc[:, width:].ne("").any(axis="columns")).any():
@@ -198,9 +199,9 @@ def _split(text: str, separator: str, at: int, name: str, encoding: str) -> Tabl
     return Table(name, table.header[:width], table.cells.iloc[:, :width], encoding, separator, short_rows)
 
 
-def _below(at: int, rows: pd.DataFrame, name: str) -> Table:
-    """The table whose header is at position `at`, without its empty rows."""
-    cells = rows.set_axis(rows.index + 1).iloc[at + 1 :]
+def _below(at: int, skip: Sequence[int], rows: pd.DataFrame, name: str) -> Table:
+    """The table whose header is at position `at`, without its empty rows and those numbered in `skip`."""
+    cells = rows.set_axis(rows.index + 1).iloc[at + 1 :].drop(index=list(skip), errors="ignore")
     return Table(name, list(map(str, rows.iloc[at])), cells[cells.ne("").any(axis="columns")])
 
 

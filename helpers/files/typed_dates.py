@@ -91,7 +91,7 @@ def _certain(text: str) -> datetime:
 def _each(texts: pd.Series, read: Callable[..., datetime], *spelling: str) -> pd.Series:
     days = {}
     for row, text in texts.items():
-        with suppress(ValueError, OverflowError):
+        with suppress(ValueError, OverflowError, re.error):
             if 1900 < (day := read(text, *spelling)).year < 2200:
                 days[row] = day.date()
     return pd.Series(days, texts.index, "datetime64[ns]")

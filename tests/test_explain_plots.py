@@ -55,6 +55,25 @@ def test_importance_is_sorted_highlighted_and_keeps_names_as_text():
     assert axes.collections[0].get_segments()[0][:, 0].tolist() == [5.5, 6.5]
 
 
+def test_titles_and_axis_labels_with_dollars_stay_text(model):
+    words = "Save $5 on 10% of $20"  # a broken formula
+    pair = explain(model, "pdp", [("promo", "lag")])
+    for axes in (
+        plot_importance(IMPORTANCE, title=words, x=words),
+        plot_pdp(explain(model, "pdp"), title=words, y=words),
+        plot_pdp(pair, title=words, y=words),
+    ):
+        axes.figure.canvas.draw()
+        assert axes.figure.get_suptitle() == r"Save \$5 on 10% of \$20"
+
+
+def test_numbered_categories_stand_in_the_order_of_their_numbers():
+    lines = {"row": range(4), "feature": "shop", "value": pd.Series([17, None, 3, 950], dtype=object)}
+    table = pd.DataFrame({**lines, "shap": [1.0, 2, 3, 4], "base": 0, "scale": "identity"})
+    ticks = plot_shap_dependence(table, "shop").get_xticklabels()
+    assert [tick.get_text() for tick in ticks] == ["3", "17", "950", "missing"]
+
+
 def test_single_scores_are_dots_over_their_mean():
     axes = plot_importance(pd.DataFrame({"feature": ["a", "b", "a", "b"], "importance": [1, 4, 3, 6]}))
     assert names(axes) == ["b", "a"]

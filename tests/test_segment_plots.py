@@ -29,6 +29,12 @@ def marks(axes, name):
     return next(list(line.get_xdata()) for line in axes.lines if line.get_label() == name)
 
 
+def test_a_columns_name_with_dollars_stays_text():
+    axes = helpers.plot_segments(by_segment(ROWS.assign(**{"$ off_$": 5}), "$ off_$"))
+    axes.figure.canvas.draw()
+    assert axes.get_ylabel() == r"\$ off_\$"
+
+
 def test_wape_beside_the_baseline_and_a_note_for_the_unjudged():
     table = by_segment(ROWS, "shop")
     axes = helpers.plot_segments(table)

@@ -8,7 +8,7 @@ from matplotlib.ticker import MaxNLocator
 
 from helpers.arguments import require_columns, require_table
 from helpers.plots.labels import MOST_TICKS, brief, capital, evenly, is_numeric, literal, name_ticks, quantity
-from helpers.plots.style import ACTUAL, MARKERS, MODEL, MUTED, chart
+from helpers.plots.style import ACTUAL, MARKERS, MODEL, MUTED, chart, no_formula
 
 COLUMNS = ["feature", "value", "effect"]
 MOST_CURVES = 150  # more ICE curves than this only make a smudge
@@ -75,7 +75,7 @@ def _plot_pair(table: pd.DataFrame, title: str, y: str) -> Axes:
     if len(up) > len(MARKERS):
         axes = chart(title, x=first, y=second, size=(7.5, 4.6))
         cells = axes.imshow(effect, origin="lower", aspect="auto", cmap="viridis")
-        axes.figure.colorbar(cells, ax=axes, label=y)
+        axes.figure.colorbar(cells, ax=axes, label=no_formula(y))
         name_ticks(axes.xaxis, across, 10)
         name_ticks(axes.yaxis, up, 10)
         return axes
@@ -97,7 +97,7 @@ def _panels(table: pd.DataFrame, title: str, y: str, label: str, ice: pd.DataFra
     first.set_subplotspec(layout[0])
     panels = [first, *(first.figure.add_subplot(layout[n], sharey=first) for n in range(1, len(curves)))]
     for axes in panels[::across]:
-        axes.set_ylabel(y)
+        axes.set_ylabel(no_formula(y))
     for axes, (name, curve) in zip(panels, curves, strict=True):
         values, is_number = curve["value"], is_numeric(curve["value"])
         place_of = float if is_number else {value: place for place, value in enumerate(values)}.get

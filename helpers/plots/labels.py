@@ -7,13 +7,15 @@ import numpy as np
 import pandas as pd
 from matplotlib.axis import Axis, XAxis
 
+from helpers.plots.style import no_formula
+
 FORECAST = "forecast (units)"
 MOST_TICKS = 40
 
 
 def literal(name: object) -> str:
-    """A name as a label. Matplotlib would read whatever lies between two dollar signs as a formula."""
-    return textwrap.fill(str(name), 40).replace("$", r"\$")
+    """A name as a label."""
+    return no_formula(textwrap.fill(str(name), 40))
 
 
 def brief(value: object) -> str:

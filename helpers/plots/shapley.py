@@ -119,7 +119,7 @@ def plot_shap_dependence(
             axes.plot(0 * height[missing], height[missing], "x", label=f"{literal(feature)} missing", **edge)
             axes.legend()
     else:
-        codes, labels = pd.factorize(dots["value"].map(brief), sort=True)
+        codes, labels = pd.factorize(dots["value"].astype(object).fillna("missing"), sort=True)
         name_ticks(axes.xaxis, labels)
         across = codes + np.random.RandomState(0).uniform(-0.2, 0.2, len(codes))
     if colour is None:

@@ -3,6 +3,7 @@
 import base64
 import html
 import io
+import re
 import textwrap
 
 import matplotlib.pyplot as plt
@@ -38,11 +39,16 @@ STYLE = {
 plt.style.use(STYLE)
 
 
+def no_formula(text: str) -> str:
+    """Matplotlib would read whatever lies between two dollar signs as a formula."""
+    return re.sub(r"\\?\$", r"\\$", text)
+
+
 def chart(title: str, *, x: str = "", y: str = "", size: tuple[float, float] = (7.5, 3.8)) -> Axes:
     """Empty axes under a title that states the figure's message, with the labels `x` and `y`."""
     figure, axes = plt.subplots(figsize=size)
-    figure.suptitle(textwrap.fill(title, int(9.5 * size[0])), x=0.01, ha="left")
-    axes.set(xlabel=x, ylabel=y)
+    figure.suptitle(no_formula(textwrap.fill(title, int(9.5 * size[0]))), x=0.01, ha="left")
+    axes.set(xlabel=no_formula(x), ylabel=no_formula(y))
     return axes
 
 

@@ -3,7 +3,6 @@
 import json
 import re
 from collections import Counter
-from itertools import takewhile
 
 from helpers.exercises.checking import judge
 from helpers.exercises.feedback import NotStarted, say
@@ -65,18 +64,15 @@ def compare(id: str, text: str) -> None:
 
 def _worked_cell(task: Task) -> str:
     """The source of the task's cell in the solution notebook, or "" where that is withheld."""
-    notebook = {
-        cell["id"]: "".join(cell["source"])
-        for path in SOLUTIONS.glob(f"{task.lesson:02}_*.ipynb")
-        for cell in json.loads(path.read_bytes())["cells"]
-    }
-    for role in ("answer", "practice", "manual"):
-        if task.cell(role) in notebook:
-            return notebook[task.cell(role)]
-    # Several tests can mark one answer, such as a memo: theirs is the last answer above them.
-    above = takewhile(lambda id: id != task.cell("test"), notebook)
-    answers = [notebook[id] for id in above if id.startswith(("answer", "manual"))]
-    return answers[-1] if answers else ""
+    own, answer = [task.cell(role) for role in ("answer", "practice", "manual", "test")], ""
+    for path in SOLUTIONS.glob(f"{task.lesson:02}_*.ipynb"):
+        for cell in json.loads(path.read_bytes())["cells"]:
+            if cell["id"].startswith(("answer", "practice", "manual")):
+                answer = "".join(cell["source"])
+            # Several tests can mark one answer, such as a memo: theirs is the last answer above them.
+            if cell["id"] in own:
+                return answer
+    return ""
 
 
 def _model_answer(cell: str) -> str:

@@ -1,7 +1,7 @@
 """Checks of arguments that several functions share. Each error says what was wrong and what to do."""
 
 import difflib
-from collections.abc import Hashable, Iterable
+from collections.abc import Collection, Hashable, Iterable
 from numbers import Integral
 from typing import Any
 
@@ -46,9 +46,8 @@ def select(rows: Any, names: list, what: str) -> pd.DataFrame:
     return rows[names]
 
 
-def require_choice(value: object, choices: Iterable[str], what: str) -> None:
+def require_choice(value: object, choices: Collection[str], what: str) -> None:
     """Refuse a `value` that is not one of `choices`."""
-    choices = list(choices)
     if not isinstance(value, str) or value not in choices:
         raise ValueError(f"Unknown {what} {value!r}. Choose from {', '.join(map(repr, choices))}.")
 

@@ -97,7 +97,6 @@ def predict(estimator: Any, X: pd.DataFrame, label: Hashable | None = None) -> n
 @contextmanager
 def each_warning_once() -> Iterator[None]:
     """Hold warnings back, then give each once: an estimator would repeat it for every fold and shuffle."""
-    caught: list[warnings.WarningMessage] = []
     try:
         with warnings.catch_warnings(record=True) as caught:
             yield

@@ -33,11 +33,10 @@ def rerun(
     after = replace(after, units=_same_luck(before, after))
 
     table = demand_table(records(after), truth=True)
-    position = np.full(chain.ON_SALE.shape, -1)
-    position[_locate(table)] = np.arange(len(table))
-    if (position[cells] < 0).any():
+    position = pd.MultiIndex.from_arrays(_locate(table)).get_indexer(pd.MultiIndex.from_arrays(cells))
+    if (position < 0).any():
         raise ValueError("Some rows are for days that load_demand() doesn't have. Pass rows taken from it.")
-    return table.take(position[cells]).set_axis(rows.index)
+    return table.take(position).set_axis(rows.index)
 
 
 def _same_luck(before: World, after: World) -> np.ndarray:

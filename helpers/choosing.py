@@ -7,8 +7,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from helpers.arguments import require_columns, require_table
+from helpers.arguments import require_table
 from helpers.requests import DESKS, UNSORTED
+from helpers.totals import numbers
 
 
 def score_calls(
@@ -19,8 +20,7 @@ def score_calls(
     `tools` maps a name to one True or False for each order. A call costs `call_price` and puts the order
     right. Without one, each loaf between `quantity` and `intended` costs `loaf_price`.
     """
-    require_columns(orders, ["quantity", "intended"], "the orders")
-    loaves_off = (orders["quantity"] - orders["intended"]).abs()
+    loaves_off = np.abs(numbers(orders, "quantity") - numbers(orders, "intended"))
     scores = {}
     for name, choices in tools.items():
         phoned = _one_for_each(choices, orders.index, name)

@@ -190,6 +190,11 @@ def test_a_grid_is_distinct_observed_values_in_the_columns_dtype(method, column,
     assert np.diff(table["effect"]) == pytest.approx(2 * np.diff(table["value"]))
 
 
+def test_a_grid_may_give_a_feature_one_value(boosted):
+    table = explain(boosted, "pdp", ["lag"], grid={"lag": 4})
+    pd.testing.assert_frame_equal(table, explain(boosted, "pdp", ["lag"], grid=[4]))
+
+
 def test_a_given_grid_is_not_rounded_to_an_integer_columns_dtype():
     table = explain(known(lambda X: 2 * X["a"], a=[1, 2, 3]), "pdp", ["a"], grid=[1.5, 300])
     assert table["effect"].tolist() == [3, 600]

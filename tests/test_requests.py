@@ -147,3 +147,11 @@ def test_the_share_right_is_scikit_learns_accuracy():
     notes, replies = load_notes().query("split == 'test'"), load_replies("notes")["reply"]
     right = score_sorting(notes, {"a": replies[::-1]})["right"].item()
     assert right == pytest.approx(100 * accuracy_score(notes["desk"], replies))
+
+
+def test_the_loaves_missed_are_counted_rightly_whatever_the_dtype():
+    orders, nobody = pd.DataFrame({"quantity": [1, 5], "intended": [1, 50]}, dtype="uint16"), [False, False]
+    scores = score_calls(orders, {"a": nobody}, call_price=2, loaf_price=1)
+    assert scores.loc["a", ["missed", "mistakes_cost"]].tolist() == [1, 45]
+    with pytest.raises(ValueError, match="'intended' is missing in 1 of 2"):
+        score_calls(orders.assign(intended=[1, None]), {"a": nobody}, call_price=2, loaf_price=1)

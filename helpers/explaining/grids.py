@@ -27,7 +27,7 @@ def choose(model: Model, X: pd.DataFrame, method: str, grid: Any, most: int | No
         given = grid if isinstance(grid, dict) else {X.columns[0]: grid}
         if set(given) != set(X):
             raise ValueError("A list in grid is for one feature. For more, give a dict of one for each.")
-        return {name: _given(X[name], list(given[name]), name in labels).to_frame() for name in X}, {}
+        return {name: _given(X[name], given[name], name in labels).to_frame() for name in X}, {}
     require_count(grid, "grid", least=2)
     grids, shares, reasons = {}, {}, []
     for name, column in X.reset_index(drop=True).items():
@@ -80,9 +80,10 @@ def _spread_out(column: pd.Series, size: int, method: str) -> tuple[pd.DataFrame
     return values.to_frame(), list(zip(as_shown(values).tolist(), counts / len(ordered), strict=True))
 
 
-def _given(column: pd.Series, values: list, is_label: bool) -> pd.Series:
+def _given(column: pd.Series, values: Any, is_label: bool) -> pd.Series:
     """The caller's own values, in the column's dtype where that loses nothing."""
-    grid = pd.Series(values, name=column.name).drop_duplicates()
+    listed = list(values) if pd.api.types.is_list_like(values) else [values]
+    grid = pd.Series(listed, name=column.name).drop_duplicates()
     if len(grid) == 0 or np.isnan(on_axis(grid)).any():
         raise ValueError("grid must hold at least one value, and none that is missing or infinite.")
     if is_label or not holds_numbers(column):

@@ -20,7 +20,8 @@ from course.lms.archive import Unreadable
 from course.notebooks.colab import first_cell_of, for_colab
 from course.notebooks.files import GLOSSARY, back_up, stamp, write
 from course.notebooks.lesson import MARKER, WORK, Lesson, kind_of, recognise
-from course.notebooks.names import defined, names, statements
+from course.notebooks.names import defined, statements
+from course.notebooks.ordering import working_order
 from course.notebooks.outcomes import exercise_of
 from course.notebooks.reading import id_of, read_notebook
 from course.notebooks.rebuild import Cell, rebuild
@@ -30,6 +31,8 @@ from helpers.setting import LESSONS
 Stored = dict[str, Any]  # a cell or a notebook, as its file has it
 
 LEARNERS = (*WORK, "practice")  # the kinds of cell that a learner is meant to write in
+GOES_ON = "raises-exception"  # the tag of a cell whose error does not stop Run All
+LOCKED = ("setup", "test")
 YOURS = "Your version of the cell above. Delete it if you do not need it."
 VALID_ID = re.compile(r"[\w-]{1,64}", re.ASCII)
 LESSONS_ID = re.compile(r"setup$|(answer|test|manual|practice)-\d|[a-z-]+-[0-9a-f]{8}(-\d+)?$")
@@ -77,10 +80,10 @@ def repair(path: Path, lesson: Lesson) -> list[str]:
 
 class _Repair:
     def __init__(self, stored: list[Stored], notebook: NotebookNode, lesson: Lesson) -> None:
-        self.stored, self.lesson, self.notes = stored, lesson, list[str]()
+        self.stored, self.notebook, self.lesson, self.notes = stored, notebook, lesson, list[str]()
         self.ids = set(lesson.cells)
         rebuilt = rebuild(notebook, lesson).cells
-        self.cells = [cell for cell in rebuilt if cell.origin is not None or not cell.name]
+        self.cells = [cell for cell in rebuilt if cell.origin is not None or not (cell.name and cell.given)]
         if fingerprint := notebook.metadata.course.fingerprint:
             self.outdated = fingerprint != lesson.fingerprint
         else:
@@ -105,26 +108,39 @@ class _Repair:
 
     def arranged(self) -> list[Stored]:
         before, after = self._own_cells()
+        planned, fixed = [], {}
+        for name, newest in self.lesson.cells.items():
+            cell = self.found.get(name) or Cell(name, newest.cell_type, newest.source, given=True)
+            is_supplied = newest.cell_type == "code" and (cell.given or cell.kind not in LEARNERS)
+            fixed[cell] = newest.source if is_supplied else ""
+            planned += [*before[name], cell, *after[name]]
+        planned += before[""]
+        order = working_order(planned, self.cells, fixed)
+        if len(order) > len(planned):
+            self.notes.append("Your code uses some that the lesson no longer has there, so that is kept too.")
+        if [cell for cell in order if cell in planned] != planned:
+            self.notes.append("Some of your cells have moved, so that each follows the code that it needs.")
         cells = []
-        for name in self.lesson.cells:
-            cells += [*before[name], *self._lessons_cell(name), *after[name]]
+        for cell in order:
+            cells += self._lessons_cell(cell.name) if cell in fixed else [self._own(cell)]
+            cells += self._typed_into(cell.name) if cell in fixed and cell.kind in LOCKED else []
         if not self.outdated and (missing := len(self.lesson.cells.keys() - self.found.keys())):
             self.notes.append(f"Cells of the lesson that were missing, and are back: {missing}.")
-        return cells + before[""]
+        return cells
 
     def _stored(self, cell: Cell) -> Stored:
         return {} if cell.origin is None else self.stored[cell.origin]
 
-    def _own_cells(self) -> tuple[dict[str, list[Stored]], dict[str, list[Stored]]]:
+    def _own_cells(self) -> tuple[dict[str, list[Cell]], dict[str, list[Cell]]]:
         """The learner's own cells, by the lesson's cell that they go before or after.
 
         They stay above an answer, which may need them. Otherwise they follow the cell that they followed, or
         if the lesson no longer has it, precede the next that it has.
         """
-        before, after = (defaultdict[str, list[Stored]](list) for _ in range(2))
-        needed, previous, waiting = self._still_needed(), "", list[Stored]()
+        before, after = (defaultdict[str, list[Cell]](list) for _ in range(2))
+        previous, waiting = "", list[Cell]()
         for cell in self.cells:
-            retired = cell.given and not cell.name and cell not in needed
+            retired = cell.given and not cell.name
             if self.found.get(cell.name) is cell or retired:
                 if previous and cell.kind not in WORK:
                     after[previous] += waiting
@@ -132,29 +148,20 @@ class _Repair:
                 if not retired:
                     before[cell.name], waiting = waiting, []
                 previous = cell.name
-            elif cell.kind not in ("setup", "test"):
-                waiting.append(self._own(cell))
+            elif cell.kind not in LOCKED:
+                waiting.append(cell)
         (after if previous else before)[previous] += waiting
         return before, after
 
-    def _still_needed(self) -> list[Cell]:
-        """Another release's code that makes a name which the learner uses, and the lesson no longer makes."""
-        code = [cell.source for cell in self.lesson.cells.values() if cell.cell_type == "code"]
-        made = frozenset().union(*(names(source).binds for source in code))
-        wanted = frozenset().union(*(names(cell.source).reads for cell in self.learners)) - made
-        needed = []
-        for cell in reversed(self.cells):
-            if (
-                cell.given
-                and not cell.name
-                and cell.cell_type == "code"
-                and names(cell.source).binds & wanted
-            ):
-                needed.append(cell)
-                wanted |= names(cell.source).reads - made
-        if needed:
-            self.notes.append("Your code uses some that the lesson no longer has, so that is kept too.")
-        return needed
+    def _typed_into(self, name: str) -> list[Stored]:
+        """The learner's versions of a locked cell, if they hold more than the code that `rebuild` took out."""
+        kept = [self.lesson.cells[name].source, *(cell.source for cell in self.learners)]
+        lines = {line.strip() for source in kept for line in source.splitlines()}
+        copies = [cell for cell in self.notebook.cells if self.lesson.identify(cell) == name]
+        edited = [MARKER.sub("", cell.source) for cell in copies if not cell.pristine]
+        if versions := [text for text in edited if set(map(str.strip, text.splitlines())) - lines - {""}]:
+            self.notes.append(f"What you typed in {_called(name).lower()} is in the next cell.")
+        return [_like({}, "raw", f"{YOURS}\n\n{text}") for text in versions]
 
     def _own(self, cell: Cell) -> Stored:
         """A cell that is the learner's from now on, whatever it began as."""
@@ -167,8 +174,10 @@ class _Repair:
             own["id"] = name
         for key in ("nbgrader", "deletable", "editable", "id"):
             own["metadata"].pop(key, None)
-        if cell.origin is None and cell_type == "code":
-            own["metadata"]["tags"] = ["raises-exception"]
+        # A name may mean something else in the new lesson. If this cell fails for that, Run All goes on.
+        if cell_type == "code" and (cell.origin is None or self.outdated):
+            tags = own["metadata"].get("tags")
+            own["metadata"]["tags"] = sorted({*map(str, tags if isinstance(tags, list) else []), GOES_ON})
         self.ids.add(own["id"])
         return own
 
@@ -180,7 +189,7 @@ class _Repair:
         stored = self._stored(cell)
         answered = cell.kind in LEARNERS and not cell.given and not self._lost_its_skeleton(cell)
         if answered or stored.get("cell_type") == newest.cell_type and _text(stored) == newest.source:
-            kept = _like(stored, newest.cell_type, stored.get("source", ""))  # with its outputs
+            kept = _like(stored, newest.cell_type, stored.get("source", cell.source))  # with its outputs
             kept |= {"id": newest.id, "metadata": kept["metadata"] | newest.metadata}
             return [kept, *(self._new_blanks(cell) if answered else [])]
         if cell.given:

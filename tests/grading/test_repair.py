@@ -20,6 +20,7 @@ from course.running.kernels import Conditions
 from course.running.submission import job_for
 from course.running.workers import run_all
 from helpers import setting
+from helpers.exercises import authoring
 from tests.grading.classes import TINY, Work, code, prose
 from tests.grading.editions import SCRIPT, WITH_CUBE
 from tests.grading.test_submissions import CASES
@@ -113,7 +114,7 @@ def test_an_update_keeps_answers_notes_pictures_and_outputs(desk):
     picture = {"attachments": {"a.png": {"image/png": "AAAA"}}}
     work = desk.solved().set("answer-1", outputs=shown).replace("demo-1", "[two]", "[two, 'mine']")
     work.after("text", prose("![my sketch](attachment:a.png) é") | picture).before(
-        "answer-2", code("helper = 1")
+        "answer-2", code("helper = 1") | {"metadata": {"tags": ["mine"]}}
     )
     newer = WITH_CUBE.replace("tiny lesson", "small lesson").replace("(x, menu=None)", "(x, menu=())")
     newest = desk.install(newer.replace("prices = {", "rate = 1\nprices = {"))
@@ -124,6 +125,7 @@ def test_an_update_keeps_answers_notes_pictures_and_outputs(desk):
     assert own[0]["attachments"] == picture["attachments"] and "(attachment:a.png) é" in own[0]["source"]
     assert "'mine'" in own[1]["source"] and len(own) == 3
     assert after.cells[ids.index("answer-91-2") - 1]["source"] == "helper = 1"
+    assert own[2]["metadata"]["tags"] == ["mine", "raises-exception"]
     assert after["answer-1"]["outputs"] == shown and "x**2" in after["answer-2"]["source"]
     assert "rate = 1" in after["setup"]["source"] and "New for you to do: 91.3" in desk.said
     desk.repair()
@@ -143,6 +145,78 @@ def test_code_that_an_answer_needs_outlives_its_lesson(desk):
     after = desk.repair(work)
     assert "unused" not in "".join(sources(after))
     assert {outcome.verdict for run in desk.outcomes(work, after) for outcome in run} == {RIGHT}
+
+
+def run_all_cells(work):
+    """The names that the notebook makes, run from the top with nothing skipped but the checks."""
+    made = {}
+    for cell in work.cells:
+        if cell["cell_type"] == "code" and not cell["id"].startswith(("test", "practice")):
+            exec("".join(cell["source"]), made)
+    return made
+
+
+@pytest.fixture
+def tasks(monkeypatch):
+    """The tiny lesson's set-up declares tasks, which no other test should see."""
+    monkeypatch.setattr(authoring, "TASKS", {})
+
+
+@pytest.mark.parametrize(
+    "there", ["twice = [two]  # reworded", 'twice = [two]\nprint("the second demonstration ran")']
+)
+def test_a_learners_cell_still_runs_when_the_lesson_makes_its_name_later(desk, tasks, there):
+    work = desk.solved().after("demo-1", code("mine = twice * 2"), code("more = mine + [1]"))
+    desk.install(SCRIPT.replace("twice = [two]", "pair = [two]") + f"\n# %%\n{there}\n")
+    assert run_all_cells(desk.repair(work))["more"] == [2, 2, 1]
+    desk.repair()
+    assert "needs no repair" in desk.said
+
+
+def test_code_that_is_kept_overwrites_nothing_that_the_lesson_still_uses(desk, tasks):
+    work = desk.solved(SCRIPT.replace("twice = [two]", "twice = [two]\nrate = 'old'"))
+    work.after("demo-1", code("mine = twice * 2"))
+    newer = SCRIPT.replace("two = 2", "two = 2\nrate = 5").replace("twice = [two]", "pair = [two]")
+    desk.install(newer.replace("prices = {", "rate = 5\nprices = {") + "\n# %%\ncost = rate * 2\n")
+    made = run_all_cells(desk.repair(work))
+    assert (made["mine"], made["cost"]) == ([2, 2], 10)
+
+
+def test_a_moved_answer_takes_its_helpers_back_with_it(desk):
+    work = (
+        desk.solved(double="return helper(x)")
+        .move("answer-1", after="test-2")
+        .move("test-1", after="answer-1")
+    )
+    work.before(
+        "answer-2", code("def helper(x):\n    return factor * x"), code("factor = 2"), code("idle = 0")
+    )
+    after = desk.repair(work)
+    assert "have moved" in desk.said and sources(after).index("idle = 0") > after.cells.index(after["test-1"])
+    assert {outcome.verdict for run in desk.outcomes(work, after) for outcome in run} == {RIGHT}
+
+
+def test_an_answer_typed_into_its_check_is_kept_as_the_answer(desk):
+    work = (
+        desk.solved()
+        .without("answer-1")
+        .replace("test-1", "check(", "def double(x):\n    return x * 2\ncheck(")
+    )
+    after = desk.repair(work)
+    assert "x * 2" in after["answer-1"]["source"] and desk.outcomes(after)[0][0].verdict == RIGHT
+
+
+@pytest.mark.parametrize("locked", ["setup", "test-1"])
+@pytest.mark.parametrize("typed", ["# my note", "mine = 1  # my note", "def helper(x:  # my note"])
+def test_nothing_typed_into_a_locked_cell_is_lost(desk, locked, typed):
+    work = desk.solved()
+    whole = work[locked]["source"]
+    after = desk.repair(work.set(locked, source=f"{whole}\n{typed}"))
+    version = after.cells[after.cells.index(after[locked]) + 1]
+    assert after[locked]["source"] == whole and "What you typed" in desk.said
+    assert version["cell_type"] == "raw" and version["source"].endswith(typed)
+    desk.repair()
+    assert "needs no repair" in desk.said
 
 
 def test_a_question_that_has_gone_leaves_its_answer_as_text(desk):

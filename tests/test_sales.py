@@ -225,7 +225,7 @@ def test_dates_that_read_both_ways(read):
         read(series(["13/01/2024"]), dayfirst=False)
 
 
-@pytest.mark.parametrize("after", [" 10:00 CET", " Tue"])
+@pytest.mark.parametrize("after", [" 10:00 CET", " Tue", " 00:00:00 GMT+1", " 9:00 AM UTC-5", " 10:00 ACWST"])
 def test_letters_after_a_date_do_not_put_its_month_first(read, after):
     content = series([f"02/01/2024{after}"])
     assert read(content, dayfirst=True)["date"][0] == pd.Timestamp("2024-01-02")
@@ -309,6 +309,8 @@ def test_text_among_the_units(read, text):
         "2024-01-12,TOTAL,0042,3.5,,",
         "2024-01-13,007 Total,,1250,,",
         "2024-01-13,007,All products,1250,,",
+        "2024-01-13,007,Day total,1250,,",
+        "2024-01-13,007,Total sales,1250,,",
     ],
 )
 def test_totals_rows(read, row):
@@ -321,7 +323,7 @@ def test_a_total_that_is_more_than_the_sum_is_never_dropped_in_silence(read):
     content = CLEAN + "2024-01-13,TOTAL,0042,1250,,"
     with refused("row 6", "totals row", "totals='drop'"):
         read(content)
-    with noted("'TOTAL' was dropped", "totals='keep'"):
+    with noted("'TOTAL' is not the sum", "dropped", "totals='keep'"):
         pd.testing.assert_frame_equal(read(content, totals="drop"), TABLE)
 
 
@@ -351,6 +353,20 @@ def test_a_name_that_adds_up_is_a_total(read, name, units):
     with refused("row 8", "totals row"):
         read(content)
     assert set(read(content, totals="drop")["product"]) == {"Colgate", "Soap"}
+
+
+@pytest.mark.parametrize("name", ["Subtotal", "Total"])
+def test_the_total_of_some_rows_is_never_counted_as_sales(read, name):
+    content = shelf(**{"Rye": [3, 0, 1], "White": [20, 9, 0], name: [23, 9, 1], "Cake": [40, 50, 60]})
+    with refused("row 8", "totals row"):
+        read(content)
+    with noted(repr(name), "dropped"):
+        assert read(content, totals="drop")["units"].sum() == 183
+
+
+def test_a_stores_total_for_the_whole_period(read):
+    content = shelf(Rye=[3, 4, 5], Bun=[1, 1, 1]) + "2024-01-15,A total,Every one,15"
+    assert read(content, totals="drop")["units"].sum() == 15
 
 
 @pytest.mark.parametrize("day", ["", "2024-02-30"])
@@ -386,6 +402,14 @@ def test_sales_by_week_or_month_are_refused_by_name(read, every, period, missing
     assert len(read(series(dates), missing_days="unknown")) == 28
 
 
+def test_weeks_that_are_cut_at_a_months_end_are_still_weeks(read):
+    days = pd.date_range("2022-01-01", "2023-12-31")
+    with refused("weekly sales"):
+        read(
+            series(days[(days.day_of_week == 0) | (days.day == 1)].astype(str).tolist()), missing_days="zero"
+        )
+
+
 @pytest.mark.parametrize("share", [0.02, 0.1, 0.5])
 def test_a_slow_seller_is_still_daily(read, share):
     dates = pd.date_range("2022-01-01", periods=900).to_series().sample(frac=share, random_state=0)
@@ -399,6 +423,8 @@ def test_a_wide_sheet_is_told_what_it_is(read, read_book):
         read("product;01.02.2024;02.02.2024;03.02.2024\nbun;1;2;3\n")
     with refused("wide sheet", "one column a day"):
         read_book({"Sales": [["product", *(date(2024, 1, day) for day in (1, 2, 3))], ["bun", 1, 2, 3]]})
+    with refused("wide sheet", "one column a day"):
+        read("store,product,1-Jan,2-Jan,3-Jan\nA,bun,1,2,3\n")
     with refused("wide sheet", "one column a product"):
         read("date,Rye,Bun,Cake\n2024-01-01,1,2,3\n")
 
@@ -414,6 +440,8 @@ def test_a_mistyped_file_name(tmp_path):
 @pytest.mark.parametrize(
     ("text", "decimal", "number"),
     [
+        ("1,234.", ".", 1234),  # as Excel's format #,##0.## shows it
+        (".", ".", None),
         (" 23,9 ", ".,", 23.9),
         ("1,200", ".,", 1200),
         ("1,200", ",.", 1.2),

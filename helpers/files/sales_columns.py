@@ -59,7 +59,8 @@ def _advice(needed: dict[str, str], header: list[str]) -> str:
     absent = {role: name for role, name in needed.items() if name not in names}
     reshape = "Sales need one row for each day, store and product: use Unpivot in Excel, or melt in pandas."
     with suppress(TableError):
-        if max(read_dates(pd.Series(header), dayfirst).count() for dayfirst in (True, False)) > 2:
+        days = pd.Series([*header, *(f"{name} 2000" for name in header)])  # 1-Jan has no year
+        if max(read_dates(days, dayfirst).count() for dayfirst in (True, False)) > 2:
             return f"This is a wide sheet, with one column a day. {reshape}"
     advice = (
         f"There is no {' and no '.join(map(repr, absent.values()))}. "

@@ -79,7 +79,8 @@ def settle_days(sales: pd.DataFrame, missing: str | None, min_days: int, notes: 
 def _refuse_longer_periods(steps: pd.Series) -> None:
     """`steps` are the days between a series' rows. Daily sales with gaps don't keep to whole weeks or months."""
     half_months = (steps > 12) & ((steps + 3) % (MONTH / 2) < 6)
-    if len(steps) > 2 and ((steps % 7 == 0) | half_months).mean() > 0.8:
+    weeks = steps % 7 == 0  # a third of them may be cut short at a month's end
+    if len(steps) > 2 and (weeks.mean() > 0.5 or (weeks | half_months).mean() > 0.8):
         period = PERIODS[min(PERIODS, key=lambda days: abs(days - steps.median()))]
         raise TableError(
             f"it holds {period} sales: its rows are usually {steps.median():.0f} days apart. The forecasts "

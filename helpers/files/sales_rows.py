@@ -8,7 +8,8 @@ import pandas as pd
 from helpers.files.tables import refuse
 from helpers.files.typed_numbers import OTHER, readings
 
-TOTAL = r"(?:grand |sub[- ]?|sous-|daily )?(?:total[se]?|totaal|sum|summe|suma|somme|gesamt(?:summe)?)"
+WORDS = "total[se]?|totaal|sum|summe|suma|somme|gesamt(?:summe)?"
+TOTAL = rf"(?:grand |sub[- ]?|sous-|daily |day |store )?(?:{WORDS})(?: sales| units)?"
 
 
 def daily_rows(
@@ -44,20 +45,21 @@ def _find_totals(cells: pd.DataFrame, dates: pd.Series, notes: list[str]) -> pd.
     totals = pd.Series(False, cells.index)
     for role, other in [("store", "product"), ("product", "store")]:
         names = set(cells[role].unique()) - {""}
-        matches = (re.fullmatch(rf"(?i)(?:(.+) )?{TOTAL}:?|all(?: {role}s)?", name) for name in sorted(names))
+        matches = (
+            re.fullmatch(rf"(?i)(?:(.+?) )??{TOTAL}:?|all(?: {role}s)?", name) for name in sorted(names)
+        )
         # "Total" would add up all the other names, and "North total" the rows of "North".
         wholes = {match[0]: match[1] for match in matches if match and match[1] in {None, *names}}
         for name, part in wholes.items() if len(wholes) < len(names) else []:
             own, parts = cells[role] == name, cells[role].isin([part] if part else names - set(wholes))
             sold = own & dates.notna() & (cells[other] != "")
             by = [dates] if part else [dates, cells[other]]
-            if not sold.any() or _adds_up(cells["units"], sold, parts, by, exactly=True):
+            is_sum, could_be = _compare(cells["units"], sold, parts, by) if sold.any() else (True, True)
+            if is_sum or could_be and not part:
                 totals |= own
-            elif not part and _adds_up(cells["units"], sold, parts, by, exactly=False):
-                totals |= own
-                notes.append(f"{name!r} was dropped, but is not the others' sum. To keep it: totals='keep'.")
-            else:
-                notes.append(f"{name!r} is not the sum of other rows, so it is kept as a name.")
+            if not is_sum:
+                done = "dropped. If it is a real name, pass totals='keep'" if totals[own].all() else "kept"
+                notes.append(f"{name!r} is not the sum of all the other rows. It is {done}.")
     # A row with no date is a total if it says so, in words that the real rows don't use.
     real, undated = dates.notna() & ~totals, cells[dates.isna()]
     for name, column in undated.items() if len(undated) else []:
@@ -67,13 +69,14 @@ def _find_totals(cells: pd.DataFrame, dates: pd.Series, notes: list[str]) -> pd.
     return totals
 
 
-def _adds_up(units: pd.Series, own: pd.Series, parts: pd.Series, by: list[pd.Series], exactly: bool) -> bool:
-    """Whether the `own` rows hold the sum of the `parts`. A grand total may cover rows that the file left out."""
-    read = readings(units)
+def _compare(units: pd.Series, own: pd.Series, parts: pd.Series, by: list[pd.Series]) -> tuple[bool, bool]:
+    """Whether the `own` rows hold the sum of the `parts`, and whether they could be the sum of some rows."""
+    read, is_sum, could_be = readings(units), False, False
     for mark in OTHER:
         values = read[mark].fillna(read[OTHER[mark]])
         whole = values[own].groupby(by).sum(min_count=1).dropna()
-        summed = values[parts].groupby(by).sum().reindex(whole.index, fill_value=0)
-        if np.allclose(whole, summed, rtol=0.01) if exactly else whole.sum() >= 0.9 * summed.sum():
-            return True
-    return False
+        rest = values[parts & (values != 0)].groupby(by).agg(["sum", "min"]).reindex(whole.index)
+        is_sum |= np.allclose(whole, rest["sum"].fillna(0), rtol=0.01)
+        is_sum |= 2 * len(whole) < parts.sum() and np.isclose(whole.sum(), values[parts].sum())  # a month's
+        could_be |= not whole.between(0, rest["min"], "neither").any()
+    return is_sum, could_be

@@ -11,7 +11,7 @@ import pandas as pd
 
 from helpers.files.tables import TableError, first_of
 
-TIME = r"(?:T|,?\s+)\d{1,2}:\d\d[0-9:.,]*\s*(?:[AaPp]\.?[Mm]\.?)?\s*[A-Za-z]{0,4}\s*(?:[+-]\d\d:?(?:\d\d)?)?$"
+TIME = r"(?:T|,?\s+)\d{1,2}:\d\d[0-9:.,]*\s*(?:[AaPp]\.?[Mm]\.?)?\s*[A-Za-z]{0,5}\s*(?:[+-][\d:]{1,5})?$"
 WEEKDAY = r"[(,]? ?\b(?i:(?:mon|tues?|wed(?:nes|s)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?)\b[.,)]*"
 
 

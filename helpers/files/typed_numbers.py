@@ -19,7 +19,7 @@ def read_number(text: str, decimal: str = ".,") -> float | None:
     if match := SIGNED.fullmatch(text.strip().translate(KEYBOARDS)):
         sign, typed = match[1] if match[2] else "-", match[2] or match[3] or match[4]
         for mark in decimal:
-            figures = typed.replace(" ", OTHER[mark])
+            figures = typed.replace(" ", OTHER[mark]) + ("0" if typed[1:].endswith(mark) else "")
             if _is_well_formed(figures[0] + figures[1:].translate(ONES), mark):  # 1,234 is if 1,111 is
                 return float(sign + figures.replace(OTHER[mark], "").replace(mark, "."))
     return None

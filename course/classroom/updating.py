@@ -139,7 +139,7 @@ def _takes(
         return False
     if edition(own) != origin:
         notes.append(
-            f"{stem} has changed in the course, but you have edited it in source/, so yours stays. "
+            f"The course or term.yaml has changed {stem}, but you have edited it in source/, so yours stays. "
             f"To take the course's, move source/{stem} out of the classroom, and run this again."
         )
     return edition(own) == origin

@@ -480,7 +480,7 @@ checkers = {
 # The test orders cover half a year.
 checking = 2 * score_calls(test_orders, checkers, call_price=2, loaf_price=1)
 checking = checking[["calls_cost", "mistakes_cost"]].assign(upkeep=[0, 500, 2_000])
-checking = checking.set_axis(["calls", "mistakes", "upkeep"], axis="columns")
+checking = checking.astype(int).set_axis(["calls", "mistakes", "upkeep"], axis=1)
 checking.assign(total=checking.sum(axis=1)).rename_axis(columns="€ a year")
 
 # %% role="claim"

@@ -4,12 +4,14 @@ from course.notebooks.names import names
 from course.notebooks.rebuild import Cell
 
 
-def working_order(planned: list[Cell], original: list[Cell], fixed: dict[Cell, str]) -> list[Cell]:
+def working_order(
+    planned: list[Cell], original: list[Cell], fixed: dict[Cell, str], earlier: set[Cell]
+) -> list[Cell]:
     """The `planned` cells, with any of the `original` ones that the learner's code can't do without.
 
     `fixed` has the lesson's cells, which keep their order, and the code that the lesson supplies in each.
-    What one of them needs is brought above it. Any other cell waits for the lesson's cells that it needs,
-    and until an earlier release's code that comes with it can no longer overwrite a name that the lesson uses.
+    What one of them needs is brought above it. Any other cell waits for those that it needs or overrides.
+    Code from an `earlier` release also waits until it can overwrite no name that the lesson still uses.
     """
     placed: dict[Cell, None] = {}
     waiting: list[Cell] = []
@@ -21,10 +23,14 @@ def working_order(planned: list[Cell], original: list[Cell], fixed: dict[Cell, s
         above = [other for other in original[: original.index(cell)] if other.cell_type == "code"]
         return [maker for maker in _makers(above, names(cell.source).reads, supplied) if maker not in placed]
 
-    def is_in_the_way(maker: Cell) -> bool:
-        to_come = [names(fixed[c] or c.source) for c in fixed if c not in placed and c.cell_type == "code"]
-        in_use = supplied & frozenset().union(*(found.reads - found.binds for found in to_come))
-        return maker in fixed or maker.given and not in_use.isdisjoint(names(maker.source).binds)
+    def must_wait(cell: Cell) -> bool:
+        to_come = [other for other in fixed if other not in placed and other.cell_type == "code"]
+        code = [names(fixed[other] or other.source) for other in to_come]
+        in_use = supplied & frozenset().union(*(found.reads - found.binds for found in code))
+        drafts = [other for other in original[: original.index(cell)] if other in to_come and not other.given]
+        binds = names(cell.source).binds if cell.cell_type == "code" else frozenset()
+        overrides = any(binds & names(draft.source).binds for draft in drafts)
+        return cell in fixed or overrides or cell in earlier and bool(binds & in_use)
 
     for cell in planned:
         if cell in fixed:
@@ -32,19 +38,20 @@ def working_order(planned: list[Cell], original: list[Cell], fixed: dict[Cell, s
             supplied |= names(fixed[cell]).binds
         else:
             waiting.append(cell)
-        for own in list(waiting):
-            if not any(map(is_in_the_way, makers := unplaced_makers(own))):
-                placed |= dict.fromkeys([*makers, own])
-                waiting.remove(own)
+        for own in waiting:
+            if own not in placed and not any(map(must_wait, group := [*unplaced_makers(own), own])):
+                placed |= dict.fromkeys(group)
+        waiting = [own for own in waiting if own not in placed]
     return list(placed)
 
 
 def _makers(above: list[Cell], wanted: frozenset[str], supplied: frozenset[str]) -> list[Cell]:
-    """The cells that make the `wanted` names, or what those cells read, short of what is `supplied`."""
+    """The cells that make or change the `wanted` names, or what those cells read, short of what is `supplied`."""
     makers: list[Cell] = []
     lacking = wanted - supplied
     for cell in reversed(above):
-        if (found := names(cell.source)).binds & lacking:
+        found = names(cell.source)
+        if (found.binds | found.changes) & lacking:
             makers.insert(0, cell)
             lacking = (lacking - found.binds | found.reads) - supplied
     later = wanted.union(*(names(cell.source).later for cell in makers))  # a function may use a lower cell

@@ -89,16 +89,18 @@ class _Repair:
         else:
             self.outdated = any(cell.given and not cell.name for cell in rebuilt)
         self.learners = [cell for cell in self.cells if not cell.given and cell.cell_type == "code"]
+        self.defined = frozenset().union(*(defined(cell.source) for cell in self.learners))
         # Of the copies of a cell, the one with its id stands for it. Answers keep their order, so the first does.
         self.found: dict[str, Cell] = {}
         for cell in self.cells:
             has_id = cell.kind not in WORK and id_of(self._stored(cell)) == cell.name
             if cell.name and (has_id or cell.name not in self.found):
                 self.found[cell.name] = cell
-        if new := [
+        self.new = [
             exercise_of(cell.name) for cell in rebuilt if not cell.printed and cell.name in lesson.work
-        ]:
-            self.notes.append(f"New for you to do: {', '.join(new)}.")
+        ]
+        if self.new:
+            self.notes.append(f"New for you to do: {', '.join(self.new)}.")
         if self.outdated and lesson.made_from:
             self.notes.append("For Colab, replace its first cell with that of one of the newer notebooks.")
         if term_of(notebook) not in (None, term_of(lesson.release)):
@@ -115,7 +117,8 @@ class _Repair:
             fixed[cell] = newest.source if is_supplied else ""
             planned += [*before[name], cell, *after[name]]
         planned += before[""]
-        order = working_order(planned, self.cells, fixed)
+        earlier = {cell for cell in self.cells if cell.given or self._was_a_demonstration(cell)}
+        order = working_order(planned, self.cells, fixed, earlier)
         if len(order) > len(planned):
             self.notes.append("Your code uses some that the lesson no longer has there, so that is kept too.")
         if [cell for cell in order if cell in planned] != planned:
@@ -130,6 +133,9 @@ class _Repair:
 
     def _stored(self, cell: Cell) -> Stored:
         return {} if cell.origin is None else self.stored[cell.origin]
+
+    def _was_a_demonstration(self, cell: Cell) -> bool:
+        return self.outdated and id_of(self._stored(cell)).startswith("demo-")
 
     def _own_cells(self) -> tuple[dict[str, list[Cell]], dict[str, list[Cell]]]:
         """The learner's own cells, by the lesson's cell that they go before or after.
@@ -185,6 +191,14 @@ class _Repair:
         """The lesson's cell as the learner should now have it, and any cell that must go beneath it."""
         newest, cell = self.lesson.cells[name], self.found.get(name)
         if cell is None:
+            asked = self.lesson.asked_of(name)
+            if asked and asked <= self.defined and exercise_of(name) not in self.new:
+                self.notes.append(
+                    f"{_called(name)} is answered in another cell. You may move that into its own."
+                )
+                return [
+                    dict(newest, source=re.sub(r"(?m)^(?=[^#\n])", "# ", newest.source))
+                ]  # or it would override
             return [dict(newest)]
         stored = self._stored(cell)
         answered = cell.kind in LEARNERS and not cell.given and not self._lost_its_skeleton(cell)
@@ -208,8 +222,7 @@ class _Repair:
         """Whether the answer lacks what its check needs: a `def` line, a name, or the call to the check."""
         if cell.kind == "practice":
             return exercise_of(cell.name) not in cell.source.lower()
-        there = frozenset().union(*(defined(own.source) for own in self.learners))
-        if not self.lesson.asked_of(cell.name) <= there:
+        if not self.lesson.asked_of(cell.name) <= self.defined:
             return True
         theirs = _functions(cell.source)
         for name, given in _functions(self.lesson.cells[cell.name].source).items():

@@ -196,6 +196,55 @@ def test_a_moved_answer_takes_its_helpers_back_with_it(desk):
     assert {outcome.verdict for run in desk.outcomes(work, after) for outcome in run} == {RIGHT}
 
 
+def test_an_edited_demonstration_overwrites_nothing_that_the_lesson_still_uses(desk, tasks):
+    work = desk.solved(SCRIPT.replace("twice = [two]", "two = 'old'")).replace("demo-1", "'old'", "'mine'")
+    desk.install(SCRIPT + "\n# %%\ncost = two * 2\n")
+    made = run_all_cells(desk.repair(work))
+    assert (made["cost"], made["two"]) == (4, "mine")
+
+
+def moved_to_the_end(work):
+    return work.move("answer-1", after="test-2").move("test-1", after="answer-1")
+
+
+def with_a_helper_filled_in_place(desk):
+    work = moved_to_the_end(desk.solved(double="return rates['double'] * x"))
+    return work.before("answer-2", code("rates = {}"), code("rates['double'] = 2"))
+
+
+def with_a_draft_further_up(desk):
+    work = desk.solved()
+    return work.before("demo-1", code(work["answer-1"]["source"].replace("2 * x", "x")))
+
+
+def with_two_answers_in_one_cell(desk):
+    work = desk.solved()
+    both = f"{work['answer-1']['source']}\n{work['answer-2']['source']}"
+    return work.set("answer-1", source=both).without("answer-2")
+
+
+def with_an_answer_in_a_demonstration(desk):
+    work = desk.solved()
+    both = f"{work['demo-1']['source']}\n{work['answer-1']['source']}"
+    return work.set("demo-1", source=both).without("answer-1")
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        with_a_helper_filled_in_place,
+        with_a_draft_further_up,
+        with_two_answers_in_one_cell,
+        with_an_answer_in_a_demonstration,
+    ],
+)
+def test_right_answers_stay_right(desk, make):
+    after = desk.repair(work := make(desk))
+    assert {outcome.verdict for run in desk.outcomes(work, after) for outcome in run} == {RIGHT}
+    desk.repair()
+    assert "needs no repair" in desk.said
+
+
 def test_an_answer_typed_into_its_check_is_kept_as_the_answer(desk):
     work = (
         desk.solved()

@@ -364,6 +364,26 @@ def test_the_total_of_some_rows_is_never_counted_as_sales(read, name):
         assert read(content, totals="drop")["units"].sum() == 183
 
 
+@pytest.mark.parametrize("names", [["Bread subtotal", "Cake subtotal"], ["Total Bread", "Net total"]])
+def test_subtotals_with_names_of_their_own(read, names):
+    sold = {
+        "Rye": [3, 0, 1],
+        "White": [20, 9, 0],
+        names[0]: [23, 9, 1],
+        "Bun": [4, 5, 6],
+        names[1]: [4, 5, 6],
+    }
+    with refused("row 8", "totals row"):
+        read(shelf(**sold))
+    assert read(shelf(**sold), totals="drop")["units"].sum() == 48
+
+
+def test_one_mistyped_total_does_not_make_a_product(read):
+    with noted("'Total'", "dropped"):
+        sales = read(shelf(Rye=[30, 40, 50], Bun=[10, 20, 10], Total=[40, 6, 60]), totals="drop")
+    assert sales["units"].sum() == 160
+
+
 def test_a_stores_total_for_the_whole_period(read):
     content = shelf(Rye=[3, 4, 5], Bun=[1, 1, 1]) + "2024-01-15,A total,Every one,15"
     assert read(content, totals="drop")["units"].sum() == 15
@@ -402,12 +422,22 @@ def test_sales_by_week_or_month_are_refused_by_name(read, every, period, missing
     assert len(read(series(dates), missing_days="unknown")) == 28
 
 
-def test_weeks_that_are_cut_at_a_months_end_are_still_weeks(read):
+@pytest.mark.parametrize(("weekday", "edge"), [(0, "is_month_start"), (6, "is_month_end")])
+def test_weeks_that_are_cut_at_a_months_end_are_still_weeks(read, weekday, edge):
     days = pd.date_range("2022-01-01", "2023-12-31")
     with refused("weekly sales"):
         read(
-            series(days[(days.day_of_week == 0) | (days.day == 1)].astype(str).tolist()), missing_days="zero"
+            series(days[(days.day_of_week == weekday) | getattr(days, edge)].astype(str).tolist()),
+            missing_days="zero",
         )
+
+
+def test_saturday_specials_do_not_make_a_file_weekly(read):
+    days = pd.date_range("2024-01-01", periods=70)
+    rows = [f"{day:%F},A,Rye,1" for day in days] + [
+        f"{day:%F},A,Pie {n},1" for day in days[5::7] for n in range(9)
+    ]
+    assert read("\n".join(["date,store,product,units", *rows]), missing_days="zero")["units"].sum() == 160
 
 
 @pytest.mark.parametrize("share", [0.02, 0.1, 0.5])

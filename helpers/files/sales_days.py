@@ -54,7 +54,7 @@ def settle_days(sales: pd.DataFrame, missing: str | None, min_days: int, notes: 
         return sales
     series = sales[KEYS].assign(row=sales.index).sort_values("date").groupby(["store", "product"])
     steps = series["date"].diff().dt.days.dropna().astype(int)
-    _refuse_longer_periods(steps)
+    _refuse_longer_periods(steps, dates[steps.index])
     gaps = steps[steps > 1] - 1
     if gaps.empty:
         return sales
@@ -76,11 +76,12 @@ def settle_days(sales: pd.DataFrame, missing: str | None, min_days: int, notes: 
     return pd.concat([sales, filled]).sort_values("date", kind="stable")
 
 
-def _refuse_longer_periods(steps: pd.Series) -> None:
-    """`steps` are the days between a series' rows. Daily sales with gaps don't keep to whole weeks or months."""
+def _refuse_longer_periods(steps: pd.Series, dates: pd.Series) -> None:
+    """`steps` are the days since the row before. Daily sales with gaps don't keep to whole weeks or months."""
     half_months = (steps > 12) & ((steps + 3) % (MONTH / 2) < 6)
-    weeks = steps % 7 == 0  # a third of them may be cut short at a month's end
-    if len(steps) > 2 and (weeks.mean() > 0.5 or (weeks | half_months).mean() > 0.8):
+    at_months_end = dates.dt.is_month_start | dates.dt.is_month_end | (dates.dt.day - steps).isin([0, 1])
+    weeks = (steps % 7 == 0) | at_months_end & steps.between(2, 6)  # some reports cut a week short there
+    if len(steps) > 2 and (weeks | half_months).mean() > 0.8:
         period = PERIODS[min(PERIODS, key=lambda days: abs(days - steps.median()))]
         raise TableError(
             f"it holds {period} sales: its rows are usually {steps.median():.0f} days apart. The forecasts "

@@ -46,7 +46,8 @@ def _find_totals(cells: pd.DataFrame, dates: pd.Series, notes: list[str]) -> pd.
     for role, other in [("store", "product"), ("product", "store")]:
         names = set(cells[role].unique()) - {""}
         matches = (
-            re.fullmatch(rf"(?i)(?:(.+?) )??{TOTAL}:?|all(?: {role}s)?", name) for name in sorted(names)
+            re.fullmatch(rf"(?i)(?:(.+?) )??{TOTAL}:?|all(?: {role}s| items)?", name)
+            for name in sorted(names)
         )
         # "Total" would add up all the other names, and "North total" the rows of "North".
         wholes = {match[0]: match[1] for match in matches if match and match[1] in {None, *names}}
@@ -60,6 +61,10 @@ def _find_totals(cells: pd.DataFrame, dates: pd.Series, notes: list[str]) -> pd.
             if not is_sum:
                 done = "dropped. If it is a real name, pass totals='keep'" if totals[own].all() else "kept"
                 notes.append(f"{name!r} is not the sum of all the other rows. It is {done}.")
+        # Other names with such a word, as in "Net total", are totals only if they add up to all the rest.
+        if worded := {name for name in names - set(wholes) if re.search(rf"(?i)\b{TOTAL}\b", name)}:
+            own, parts = cells[role].isin(worded), cells[role].isin(names - worded - set(wholes))
+            totals |= own & _compare(cells["units"], own & dates.notna(), parts, [dates, cells[other]])[0]
     # A row with no date is a total if it says so, in words that the real rows don't use.
     real, undated = dates.notna() & ~totals, cells[dates.isna()]
     for name, column in undated.items() if len(undated) else []:
@@ -76,7 +81,9 @@ def _compare(units: pd.Series, own: pd.Series, parts: pd.Series, by: list[pd.Ser
         values = read[mark].fillna(read[OTHER[mark]])
         whole = values[own].groupby(by).sum(min_count=1).dropna()
         rest = values[parts & (values != 0)].groupby(by).agg(["sum", "min"]).reindex(whole.index)
-        is_sum |= np.allclose(whole, rest["sum"].fillna(0), rtol=0.01)
-        is_sum |= 2 * len(whole) < parts.sum() and np.isclose(whole.sum(), values[parts].sum())  # a month's
-        could_be |= not whole.between(0, rest["min"], "neither").any()
+        is_sum |= whole.any() and np.allclose(whole, rest["sum"].fillna(0), rtol=0.01)
+        is_sum |= 0 < 2 * len(whole) < parts.sum() and np.isclose(
+            whole.sum(), values[parts].sum()
+        )  # a month's
+        could_be |= not whole.between(0, rest["min"], "neither").mean() > 0.5
     return is_sum, could_be

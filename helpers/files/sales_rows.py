@@ -45,10 +45,8 @@ def _find_totals(cells: pd.DataFrame, dates: pd.Series, notes: list[str]) -> pd.
     totals = pd.Series(False, cells.index)
     for role, other in [("store", "product"), ("product", "store")]:
         names = set(cells[role].unique()) - {""}
-        matches = (
-            re.fullmatch(rf"(?i)(?:(.+?) )??{TOTAL}:?|all(?: {role}s| items)?", name)
-            for name in sorted(names)
-        )
+        label = re.compile(rf"(?i)(?:(.+?) )??{TOTAL}:?|all(?: {role}s| items)?")
+        matches = map(label.fullmatch, sorted(names))
         # "Total" would add up all the other names, and "North total" the rows of "North".
         wholes = {match[0]: match[1] for match in matches if match and match[1] in {None, *names}}
         for name, part in wholes.items() if len(wholes) < len(names) else []:
@@ -82,8 +80,7 @@ def _compare(units: pd.Series, own: pd.Series, parts: pd.Series, by: list[pd.Ser
         whole = values[own].groupby(by).sum(min_count=1).dropna()
         rest = values[parts & (values != 0)].groupby(by).agg(["sum", "min"]).reindex(whole.index)
         is_sum |= whole.any() and np.allclose(whole, rest["sum"].fillna(0), rtol=0.01)
-        is_sum |= 0 < 2 * len(whole) < parts.sum() and np.isclose(
-            whole.sum(), values[parts].sum()
-        )  # a month's
+        if 0 < len(whole) < parts.sum() / 2:  # so few rows may each add up a week or a month
+            is_sum |= np.isclose(whole.sum(), values[parts].sum())
         could_be |= not whole.between(0, rest["min"], "neither").mean() > 0.5
     return is_sum, could_be

@@ -378,6 +378,13 @@ def test_subtotals_with_names_of_their_own(read, names):
     assert read(shelf(**sold), totals="drop")["units"].sum() == 48
 
 
+def test_one_sections_subtotal_is_known_by_its_name(read):
+    content = shelf(**{"Rye": [3, 0, 1], "Bread subtotal": [3, 0, 1], "Bun": [4, 5, 6]})
+    with refused("row 5", "totals row"):
+        read(content)
+    assert read(content, totals="drop")["units"].sum() == 19
+
+
 def test_one_mistyped_total_does_not_make_a_product(read):
     with noted("'Total'", "dropped"):
         sales = read(shelf(Rye=[30, 40, 50], Bun=[10, 20, 10], Total=[40, 6, 60]), totals="drop")
@@ -411,8 +418,8 @@ def test_another_column_is_never_read_with_two_decimal_marks(read):
 
 @pytest.mark.parametrize(
     ("every", "period"),
-    [("W", "weekly"), ("2W", "fortnightly"), ("SMS", "fortnightly"), ("MS", "monthly"), ("ME", "monthly"),
-     ("BMS", "monthly"), ("QS", "quarterly")],
+    [("W", "weekly"), ("10D", "ten-day"), ("2W", "fortnightly"), ("SMS", "fortnightly"),
+     ("MS", "monthly"), ("ME", "monthly"), ("BMS", "monthly"), ("QS", "quarterly")],
 )  # fmt: skip
 @pytest.mark.parametrize("missing_days", [None, "zero"])
 def test_sales_by_week_or_month_are_refused_by_name(read, every, period, missing_days):

@@ -7,7 +7,7 @@ from helpers.files.tables import TableError
 KEYS = ["date", "store", "product"]
 MAX_FILLED_ROWS = 20_000_000
 MONTH = 365.25 / 12
-PERIODS = {7: "weekly", 14: "fortnightly", 30: "monthly", 91: "quarterly", 365: "yearly"}
+PERIODS = {7: "weekly", 10: "ten-day", 14: "fortnightly", 30: "monthly", 91: "quarterly", 365: "yearly"}
 
 
 def settle_repeats(sales: pd.DataFrame, repeats: str | None, notes: list[str]) -> pd.DataFrame:
@@ -81,7 +81,7 @@ def _refuse_longer_periods(steps: pd.Series, dates: pd.Series) -> None:
     half_months = (steps > 12) & ((steps + 3) % (MONTH / 2) < 6)
     at_months_end = dates.dt.is_month_start | dates.dt.is_month_end | (dates.dt.day - steps).isin([0, 1])
     weeks = (steps % 7 == 0) | at_months_end & steps.between(2, 6)  # some reports cut a week short there
-    if len(steps) > 2 and (weeks | half_months).mean() > 0.8:
+    if len(steps) > 2 and (weeks | steps.between(10, 11) | half_months).mean() > 0.8:
         period = PERIODS[min(PERIODS, key=lambda days: abs(days - steps.median()))]
         raise TableError(
             f"it holds {period} sales: its rows are usually {steps.median():.0f} days apart. The forecasts "

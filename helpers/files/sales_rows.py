@@ -59,10 +59,11 @@ def _find_totals(cells: pd.DataFrame, dates: pd.Series, notes: list[str]) -> pd.
             if not is_sum:
                 done = "dropped. If it is a real name, pass totals='keep'" if totals[own].all() else "kept"
                 notes.append(f"{name!r} is not the sum of all the other rows. It is {done}.")
-        # Other names with such a word, as in "Net total", are totals only if they add up to all the rest.
+        # Other names with such a word, as in "Net total", must say "subtotal", or add up to all the rest.
         if worded := {name for name in names - set(wholes) if re.search(rf"(?i)\b{TOTAL}\b", name)}:
             own, parts = cells[role].isin(worded), cells[role].isin(names - worded - set(wholes))
             totals |= own & _compare(cells["units"], own & dates.notna(), parts, [dates, cells[other]])[0]
+            totals |= cells[role].isin([name for name in worded if re.search("(?i)sub[- ]?total", name)])
     # A row with no date is a total if it says so, in words that the real rows don't use.
     real, undated = dates.notna() & ~totals, cells[dates.isna()]
     for name, column in undated.items() if len(undated) else []:

@@ -110,7 +110,7 @@ assert biscuits[["days_to_festival", "discount"]].values.tolist() == [[3, 0.2]]
 # %% [markdown]
 # Read this **[waterfall](glossary.md#waterfall)** from the top. The **[base value](glossary.md#base-value)** is
 # the mean forecast for the reference. Each named bar is one feature's SHAP value, in units, and
-# "(others)" adds up the rest. The label on the left gives
+# "(others)" adds up the rest. The number after a feature's name is
 # the feature's own value: the festival is 3 days away, and the discount is 20%. The steps end exactly at the
 # forecast.
 #

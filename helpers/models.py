@@ -144,15 +144,18 @@ def train_model(
             seen[[name for name in features if holds_numbers(X[name]) and seen[name].isna().all()]] = 0.0
         return clone(unfitted).fit(seen, actual.iloc[rows] if classifies else y[rows])
 
-    if time is None:
-        splits = list(KFold(k, shuffle=True, random_state=0).split(X))
-    else:
-        splits = list(_in_time(data, time, k, horizon))
+    splits = list(_shuffled(X, k) if time is None else _in_time(data, time, k, horizon))
     estimator, folds = fit(slice(None), "every row"), []
     for number, (seen, unseen, *periods) in enumerate(splits, start=1):
         fitted = fit(seen, f"every training row of fold {number}")
         folds.append(Fold(fitted, X.iloc[unseen], y[unseen], *periods))
     return Model(estimator, X, tuple(folds), label)
+
+
+def _shuffled(X: pd.DataFrame, k: int) -> Iterator[tuple]:
+    if k > len(X):
+        raise ValueError(f"{len(X)} rows are too few for {k} folds. Lower k, or use more rows.")
+    return KFold(k, shuffle=True, random_state=0).split(X)
 
 
 def _in_time(data: pd.DataFrame, time: str, k: int, horizon: int) -> Iterator[tuple]:

@@ -149,6 +149,7 @@ def test_an_estimator_is_cloned_and_warns_once(sales):
         ({}, {"time": "day"}, "time=None"),
         ({}, {"time": "lag"}, "must hold dates"),
         ({}, {"horizon": 40}, "too few for 3 folds with a gap of 40"),
+        ({}, {"time": None, "k": 100_000}, "too few for 100000 folds"),
         ({}, {"k": 0}, "k must be"),
         ({}, {"algorithm": "xgboost"}, "Unknown algorithm"),
         ({}, {"label": 1}, "is a regressor"),

@@ -40,7 +40,8 @@ def plot_waterfall(
     if len(lines) == 0:
         raise ValueError(f"The SHAP table has no row {row!r}. Its `row` column holds the index labels.")
     if lines["feature"].duplicated().any() or lines["row"].nunique() > 1:
-        advice = "Choose one with row=..." if row is None else f"They share {row!r}: reset the index."
+        shared = f"Several have the label {row!r}: reset the index."
+        advice = "Choose one with row=..." if row is None else shared
         raise ValueError(f"A waterfall is for one row, and this table has more. {advice}")
     named = lines[lines["feature"] != OTHERS].sort_values("shap", key=abs, ascending=False).head(top)
     names = [f"{literal(n)} = {brief(v)}" for n, v in zip(named["feature"], named["value"], strict=True)]

@@ -32,14 +32,19 @@ def memo_html(
     """The page's HTML, or with `whole=False` only its body. Whatever the memo says stays text."""
     if not isinstance(memo, BaseMemo):
         raise TypeError(f"Expected a Memo, not a {type(memo).__name__}. Run the memo's cell first.")
-    drawn, picture = figure.figure if isinstance(figure, Axes) else figure, ""
-    if isinstance(drawn, Figure):
-        from helpers.plots.style import as_png  # it loads pyplot, which marking a memo doesn't need
-
-        picture = as_png(drawn, dpi=150)
-    elif figure is not None:
-        raise TypeError(f"`figure` is what `chart` or a plot returns, not a {type(figure).__name__}.")
+    picture = "" if figure is None else _picture(figure)
     return _PAGES.get_template("page.html").render(memo=memo, picture=picture, alt=alt, whole=whole)
+
+
+def _picture(figure: Axes | Figure) -> str:
+    drawn = figure.figure if isinstance(figure, Axes) else figure
+    if not isinstance(drawn, Figure):
+        raise TypeError(
+            f"`figure` is what `chart` or a `plot_` function returns, not a {type(figure).__name__}."
+        )
+    from helpers.plots.style import as_png  # it loads pyplot, which marking a memo doesn't need
+
+    return as_png(drawn, dpi=150)
 
 
 def lines_too_many(memo: BaseMemo, *, figure: bool = False) -> int:

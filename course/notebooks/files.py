@@ -18,6 +18,7 @@ from course.terminal import Refusal
 WELCOME = "00_welcome"
 WORK_FOLDER = "my-work"
 BACKUPS = "backups"
+GOES_ON = "raises-exception"  # the tag of a cell whose error does not stop Run All
 GLOSSARY = "glossary.md"  # lessons link to it, so it goes wherever they go
 FORMAT = 2  # of notebooks and classrooms. Those that name none are format 1
 

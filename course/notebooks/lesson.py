@@ -15,6 +15,7 @@ from course.notebooks.names import names
 
 MARKER = re.compile(r"^ *#+ *Exercise +(\d+)\.(\w+) *$", re.MULTILINE | re.IGNORECASE)
 WORK = ("answer", "manual")
+LOCKED = ("setup", "test")
 
 
 def kind_of(cell: str) -> str:

@@ -15,7 +15,7 @@ from nbgrader.preprocessors import (
 )
 
 import helpers
-from course.notebooks.files import FORMAT, digest_of, exercises, fingerprint
+from course.notebooks.files import FORMAT, GOES_ON, digest_of, exercises, fingerprint
 from helpers.exercises.tasks import PLACEHOLDER
 
 KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
@@ -99,4 +99,4 @@ def _label(cell: NotebookNode) -> None:
     if role in ("answer", "manual") and cell.cell_type == "code":
         cell.source = f"# Exercise {task}\n{cell.source}"  # survives an editor that strips metadata
     if role != "setup" and cell.cell_type == "code":  # "Run All" carries on past unfinished work
-        cell.metadata.tags = [*cell.metadata.get("tags", []), "raises-exception"]
+        cell.metadata.tags = [*cell.metadata.get("tags", []), GOES_ON]

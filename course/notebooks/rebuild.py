@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from nbformat import NotebookNode
 
 from course.notebooks import format_1
-from course.notebooks.lesson import WORK, Lesson, kind_of, trimmed
+from course.notebooks.lesson import LOCKED, WORK, Lesson, kind_of, trimmed
 from course.notebooks.names import defined, names, statements
 from course.notebooks.outcomes import Note, exercise_of
 
@@ -95,7 +95,7 @@ def _never_printed(notebook: NotebookNode, lesson: Lesson) -> list[str]:
 def _restored(cell: NotebookNode, at: int, lesson: Lesson, notes: list[Note]) -> list[Cell]:
     """A locked cell becomes the master's. What a student added to it runs as a cell of their own."""
     name = lesson.identify(cell)
-    if kind_of(name) not in ("setup", "test"):
+    if kind_of(name) not in LOCKED:
         # `pristine` is the cell's own word, so it never passes for this release's prose or demonstrations.
         earlier = cell.pristine and kind_of(name) in ("", "practice", *WORK)
         return [Cell(name, cell.cell_type, cell.source, earlier or lesson.unchanged(name, cell), at)]

@@ -18,8 +18,8 @@ from nbformat import NotebookNode
 
 from course.lms.archive import Unreadable
 from course.notebooks.colab import first_cell_of, for_colab
-from course.notebooks.files import GLOSSARY, back_up, stamp, write
-from course.notebooks.lesson import MARKER, WORK, Lesson, kind_of, recognise
+from course.notebooks.files import GLOSSARY, GOES_ON, back_up, stamp, write
+from course.notebooks.lesson import LOCKED, MARKER, WORK, Lesson, kind_of, recognise
 from course.notebooks.names import defined, statements
 from course.notebooks.ordering import working_order
 from course.notebooks.outcomes import exercise_of
@@ -31,8 +31,6 @@ from helpers.setting import LESSONS
 Stored = dict[str, Any]  # a cell or a notebook, as its file has it
 
 LEARNERS = (*WORK, "practice")  # the kinds of cell that a learner is meant to write in
-GOES_ON = "raises-exception"  # the tag of a cell whose error does not stop Run All
-LOCKED = ("setup", "test")
 YOURS = "Your version of the cell above. Delete it if you do not need it."
 VALID_ID = re.compile(r"[\w-]{1,64}", re.ASCII)
 LESSONS_ID = re.compile(r"setup$|(answer|test|manual|practice)-\d|[a-z-]+-[0-9a-f]{8}(-\d+)?$")
@@ -135,7 +133,7 @@ class _Repair:
         return {} if cell.origin is None else self.stored[cell.origin]
 
     def _was_a_demonstration(self, cell: Cell) -> bool:
-        return self.outdated and id_of(self._stored(cell)).startswith("demo-")
+        return self.outdated and kind_of(id_of(self._stored(cell))) == "demo"
 
     def _own_cells(self) -> tuple[dict[str, list[Cell]], dict[str, list[Cell]]]:
         """The learner's own cells, by the lesson's cell that they go before or after.
@@ -191,15 +189,7 @@ class _Repair:
         """The lesson's cell as the learner should now have it, and any cell that must go beneath it."""
         newest, cell = self.lesson.cells[name], self.found.get(name)
         if cell is None:
-            asked = self.lesson.asked_of(name)
-            if asked and asked <= self.defined and exercise_of(name) not in self.new:
-                self.notes.append(
-                    f"{_called(name)} is answered in another cell. You may move that into its own."
-                )
-                return [
-                    dict(newest, source=re.sub(r"(?m)^(?=[^#\n])", "# ", newest.source))
-                ]  # or it would override
-            return [dict(newest)]
+            return [self._missing(name)]
         stored = self._stored(cell)
         answered = cell.kind in LEARNERS and not cell.given and not self._lost_its_skeleton(cell)
         if answered or stored.get("cell_type") == newest.cell_type and _text(stored) == newest.source:
@@ -217,6 +207,14 @@ class _Repair:
         self.notes.append(f"{_called(name)} {what}. What you typed in it is in the next cell.")
         label = f"# {YOURS}" if cell.cell_type == "code" else f"*{YOURS}*\n"
         return [dict(newest), self._own(Cell("", cell.cell_type, f"{label}\n{typed}"))]
+
+    def _missing(self, name: str) -> Stored:
+        """A cell that was gone. If its answer is in another cell, its code is made comments, or it would override."""
+        newest, asked = self.lesson.cells[name], self.lesson.asked_of(name)
+        if not asked or not asked <= self.defined or exercise_of(name) in self.new:
+            return dict(newest)
+        self.notes.append(f"{_called(name)} is answered in another cell. You may move that into its own.")
+        return dict(newest, source=re.sub(r"(?m)^(?=[^#\n])", "# ", newest.source))
 
     def _lost_its_skeleton(self, cell: Cell) -> bool:
         """Whether the answer lacks what its check needs: a `def` line, a name, or the call to the check."""

@@ -41,35 +41,43 @@ def daily_rows(
 
 
 def _find_totals(cells: pd.DataFrame, dates: pd.Series, notes: list[str]) -> pd.Series:
-    """True for each totals row. A name is not enough to tell: Colgate Total is a toothpaste."""
-    totals = pd.Series(False, cells.index)
-    for role, other in [("store", "product"), ("product", "store")]:
-        names = set(cells[role].unique()) - {""}
-        label = re.compile(rf"(?i)(?:(.+?) )??{TOTAL}:?|all(?: {role}s| items)?")
-        matches = map(label.fullmatch, sorted(names))
-        # "Total" would add up all the other names, and "North total" the rows of "North".
-        wholes = {match[0]: match[1] for match in matches if match and match[1] in {None, *names}}
-        for name, part in wholes.items() if len(wholes) < len(names) else []:
-            own, parts = cells[role] == name, cells[role].isin([part] if part else names - set(wholes))
-            sold = own & dates.notna() & (cells[other] != "")
-            by = [dates] if part else [dates, cells[other]]
-            is_sum, could_be = _compare(cells["units"], sold, parts, by) if sold.any() else (True, True)
-            if is_sum or could_be and not part:
-                totals |= own
-            if not is_sum:
-                done = "dropped. If it is a real name, pass totals='keep'" if totals[own].all() else "kept"
-                notes.append(f"{name!r} is not the sum of all the other rows. It is {done}.")
-        # Other names with such a word, as in "Net total", must say "subtotal", or add up to all the rest.
-        if worded := {name for name in names - set(wholes) if re.search(rf"(?i)\b{TOTAL}\b", name)}:
-            own, parts = cells[role].isin(worded), cells[role].isin(names - worded - set(wholes))
-            totals |= own & _compare(cells["units"], own & dates.notna(), parts, [dates, cells[other]])[0]
-            totals |= cells[role].isin([name for name in worded if re.search("(?i)sub[- ]?total", name)])
+    """True for each totals row."""
+    totals = _named_totals(cells, dates, "store", "product", notes)
+    totals |= _named_totals(cells, dates, "product", "store", notes)
     # A row with no date is a total if it says so, in words that the real rows don't use.
     real, undated = dates.notna() & ~totals, cells[dates.isna()]
     for name, column in undated.items() if len(undated) else []:
         unusual = column[~column.isin(cells[name][real].unique())]
         says_so = unusual.astype(str).str.contains(rf"(?i)\b{TOTAL}\b")
         totals[says_so.index[says_so]] = True
+    return totals
+
+
+def _named_totals(
+    cells: pd.DataFrame, dates: pd.Series, role: str, other: str, notes: list[str]
+) -> pd.Series:
+    """The rows whose `role` names a total. A name is not enough to tell: Colgate Total is a toothpaste."""
+    totals = pd.Series(False, cells.index)
+    names = set(cells[role].unique()) - {""}
+    label = re.compile(rf"(?i)(?:(.+?) )??{TOTAL}:?|all(?: {role}s| items)?")
+    matches = map(label.fullmatch, sorted(names))
+    # "Total" would add up all the other names, and "North total" the rows of "North".
+    wholes = {match[0]: match[1] for match in matches if match and match[1] in {None, *names}}
+    for name, part in wholes.items() if len(wholes) < len(names) else []:
+        own, parts = cells[role] == name, cells[role].isin([part] if part else names - set(wholes))
+        sold = own & dates.notna() & (cells[other] != "")
+        by = [dates] if part else [dates, cells[other]]
+        is_sum, could_be = _compare(cells["units"], sold, parts, by) if sold.any() else (True, True)
+        if is_sum or could_be and not part:
+            totals |= own
+        if not is_sum:
+            done = "dropped. If it is a real name, pass totals='keep'" if totals[own].all() else "kept"
+            notes.append(f"{name!r} is not the sum of all the other rows. It is {done}.")
+    # Other names with such a word, as in "Net total", must say "subtotal", or add up to all the rest.
+    if worded := {name for name in names - set(wholes) if re.search(rf"(?i)\b{TOTAL}\b", name)}:
+        own, parts = cells[role].isin(worded), cells[role].isin(names - worded - set(wholes))
+        totals |= own & _compare(cells["units"], own & dates.notna(), parts, [dates, cells[other]])[0]
+        totals |= cells[role].isin([name for name in worded if re.search("(?i)sub[- ]?total", name)])
     return totals
 
 

@@ -182,12 +182,12 @@ def test_code_that_is_kept_overwrites_nothing_that_the_lesson_still_uses(desk, t
     assert (made["mine"], made["cost"]) == ([2, 2], 10)
 
 
+def moved_to_the_end(work):
+    return work.move("answer-1", after="test-2").move("test-1", after="answer-1")
+
+
 def test_a_moved_answer_takes_its_helpers_back_with_it(desk):
-    work = (
-        desk.solved(double="return helper(x)")
-        .move("answer-1", after="test-2")
-        .move("test-1", after="answer-1")
-    )
+    work = moved_to_the_end(desk.solved(double="return helper(x)"))
     work.before(
         "answer-2", code("def helper(x):\n    return factor * x"), code("factor = 2"), code("idle = 0")
     )
@@ -201,10 +201,6 @@ def test_an_edited_demonstration_overwrites_nothing_that_the_lesson_still_uses(d
     desk.install(SCRIPT + "\n# %%\ncost = two * 2\n")
     made = run_all_cells(desk.repair(work))
     assert (made["cost"], made["two"]) == (4, "mine")
-
-
-def moved_to_the_end(work):
-    return work.move("answer-1", after="test-2").move("test-1", after="answer-1")
 
 
 def with_a_helper_filled_in_place(desk):
